@@ -1,0 +1,43 @@
+"""The `intentionality` command, which the files in scripts/ also call."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+
+from . import __version__
+from .errors import InputError
+
+# Only the chosen command's module is imported.
+COMMANDS = {
+    "evaluate": ("commands.evaluate", "label scenes, clips, trajectories and videos"),
+    "retarget": ("commands.retarget", "put a folder of clips on one character, and label them"),
+    "verbs": ("commands.verbs", "name the actions"),
+    "train-verbs": ("studies.verbs.train", "train the model that names actions"),
+    "verb-tables": ("studies.verbs.tables", "the second paper's tables"),
+    "make-maya": ("studies.make_maya", "generate matched pairs of ball scenes"),
+    "make-mocap": ("studies.make_mocap", "turn Mixamo downloads into the first paper's data set"),
+    "tables": ("studies.tables.command", "the first paper's tables and plots"),
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser = argparse.ArgumentParser(prog="intentionality")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, (module_name, summary) in COMMANDS.items():
+        subparser = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        if name in arguments[:1]:
+            module = importlib.import_module(f".{module_name}", __package__)
+            module.add_arguments(subparser)
+            subparser.set_defaults(run=module.run, usage_error=subparser.error)
+    options = parser.parse_args(arguments)
+    try:
+        return options.run(options)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("Interrupted", file=sys.stderr)
+        return 130

@@ -1,0 +1,41 @@
+"""The JSON report, which is also how a .blend stores its result."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from .. import __version__
+from ..intent.result import AgentResult, Analysis, Segment
+
+REPORT_FORMAT = 1
+
+Record = dict[str, Any]
+
+
+def report(clips: Iterable[Record], settings: Mapping[str, Any]) -> Record:
+    return {"format": REPORT_FORMAT, "version": __version__, "settings": dict(settings), "clips": list(clips)}
+
+
+def clip_record(analysis: Analysis) -> Record:
+    return {
+        **vars(analysis),
+        "agents": [agent_record(agent) for agent in analysis.agents],
+        "interactions": [asdict(interaction) for interaction in analysis.interactions],
+    }
+
+
+def agent_record(agent: AgentResult) -> Record:
+    return {
+        "name": agent.name,
+        "kind": "character" if agent.is_character else "object",
+        "verdict": agent.verdict,
+        "summary": agent.summary,
+        "confidence": round(agent.confidence, 2),
+        "mass_model": agent.mass_model,
+        "events": [asdict(event) for event in agent.events],
+        "segments": [_segment_record(segment) for segment in agent.segments],
+    }
+
+
+def _segment_record(segment: Segment) -> Record:
+    return {**vars(segment), "confidence": round(segment.confidence, 2)}

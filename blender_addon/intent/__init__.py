@@ -1,0 +1,1 @@
+"""From motion to labels, segments, reasons and verdicts."""

@@ -1,0 +1,40 @@
+"""The surface that rules paint their findings on, one body at a time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .result import Label, Segment
+
+
+@dataclass(frozen=True)
+class Finding:
+    label: Label
+    rule: str
+    reason: str  # a sentence with the measured evidence
+    confidence: float
+
+
+class Timeline:
+    """Frames are indices from 0. A later coat of paint covers an earlier one."""
+
+    def __init__(self, frame_count: int, background: Finding) -> None:
+        self._findings = {background: 0}
+        self._painted = np.zeros(frame_count, dtype=np.int32)
+        self.impacts: list[int] = []
+
+    def paint(self, start: int, stop: int, finding: Finding) -> None:
+        self._painted[max(start, 0) : stop] = self._findings.setdefault(finding, len(self._findings))
+
+    def has(self, label: Label) -> np.ndarray:
+        """Whether each frame has that label."""
+        return np.array([finding.label is label for finding in self._findings])[self._painted]
+
+    def segments(self, frame_start: int = 0) -> tuple[Segment, ...]:
+        findings = list(self._findings)
+        starts = np.flatnonzero(np.diff(self._painted, prepend=-1)).tolist()
+        stops = [*starts[1:], len(self._painted)]
+        return tuple(
+            Segment(frame_start + start, frame_start + stop - 1, **vars(findings[self._painted[start]]))
+            for start, stop in zip(starts, stops, strict=True)
+        )

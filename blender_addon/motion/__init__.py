@@ -1,0 +1,1 @@
+"""Bodies as arrays, and the geometry and mechanics that follow from them."""

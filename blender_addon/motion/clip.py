@@ -1,0 +1,93 @@
+"""What every source becomes, and every rule reads. World space, in metres and seconds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .skeleton import Skeleton
+
+EARTH_GRAVITY = 9.81  # m/s²
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Frames, as indices from `start` up to `stop`, whose motion is not known. The arrays hold filler."""
+
+    start: int
+    stop: int
+    rule: str
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A rigid surface about the centre of mass of a body's first part, before that part's rotation."""
+
+    radius: float  # of the sphere round it; a shape with no triangles is that sphere
+    vertices: np.ndarray | None = None  # (vertices, 3)
+    triangles: np.ndarray | None = None  # (triangles, 3) indices
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """One mover: a ball has one part, a rig one for each bone that carries mass. No array holds NaN."""
+
+    name: str
+    centre: np.ndarray  # (frames, 3), the centre of mass
+    masses: np.ndarray  # (parts,) in kg
+    positions: np.ndarray  # (frames, parts, 3), each part's own centre of mass
+    rotations: np.ndarray | None = None  # (frames, parts, 3, 3)
+    inertias: np.ndarray | None = None  # (parts, 3, 3) in kg m² about each part's centre, before its rotation
+    shape: Shape | None = None
+    skeleton: Skeleton | None = None
+    mass_model: str = "point mass"  # shown to the user
+    gaps: tuple[Gap, ...] = ()
+
+    @property
+    def is_character(self) -> bool:
+        """A rig without legs, such as a ball's or a lamp's, is judged as an object."""
+        return self.skeleton is not None and self.skeleton.has_legs
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """Bodies on one evenly sampled timeline."""
+
+    bodies: tuple[Body, ...]  # the agents; their names differ
+    fps: float
+    frame_count: int
+    frame_start: int = 1  # the number that the user knows the first frame by
+    gravity: tuple[float, float, float] = (0.0, 0.0, -EARTH_GRAVITY)
+    scenery: tuple[Body, ...] = ()  # touched but not judged; what stands still has broadcast arrays
+    cuts: tuple[int, ...] = ()  # the index of each frame that starts a new shot
+    metres_per_unit: float = 1.0  # divide by it to get back to the source's world space
+    source: str = ""
+    action: str | None = None
+
+    @property
+    def frame_end(self) -> int:
+        return self.frame_start + self.frame_count - 1
+
+    @property
+    def g(self) -> float:
+        return float(np.linalg.norm(self.gravity))
+
+    @property
+    def up(self) -> np.ndarray:
+        return -np.asarray(self.gravity) / self.g if self.g else np.array([0.0, 0.0, 1.0])
+
+
+def rigid_body(
+    name: str, centre: np.ndarray, rotations: np.ndarray | None = None, radius: float | None = None
+) -> Body:
+    """A point of 1 kg or, given a radius, a solid ball. `rotations` is (frames, 3, 3)."""
+    return Body(
+        name,
+        centre,
+        masses=np.ones(1),
+        positions=centre[:, None],
+        rotations=None if rotations is None else rotations[:, None],
+        inertias=None if radius is None else 0.4 * radius**2 * np.eye(3)[None],
+        shape=None if radius is None else Shape(radius),
+        mass_model="point mass" if radius is None else "solid ball",
+    )

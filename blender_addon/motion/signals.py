@@ -1,0 +1,42 @@
+"""Time series whose first axis is the frame. Widths are in seconds, so the frame rate does not matter."""
+
+import numpy as np
+from scipy import ndimage
+
+
+def runs(mask: np.ndarray) -> list[tuple[int, int]]:
+    """The start and the stop of each stretch of True."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def lengths(vectors: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+
+
+def directions(vectors: np.ndarray) -> np.ndarray:
+    """Unit vectors, and zero where there is no direction."""
+    return vectors / np.maximum(lengths(vectors), 1e-12)[..., None]
+
+
+def smooth(values: np.ndarray, fps: float, seconds: float) -> np.ndarray:
+    """A Gaussian blur whose standard deviation is `seconds`."""
+    return ndimage.gaussian_filter1d(values, seconds * fps, axis=0, mode="nearest")
+
+
+def rate_of_change(values: np.ndarray, fps: float) -> np.ndarray:
+    return np.gradient(values, 1 / fps, axis=0) if len(values) > 1 else np.zeros_like(values)
+
+
+def sample(values: np.ndarray, frames: np.ndarray) -> np.ndarray:
+    """The values at fractional frame indices, on straight lines between frames, and held beyond the ends."""
+    frames = np.clip(frames, 0, len(values) - 1)
+    before = frames.astype(int)
+    after = np.minimum(before + 1, len(values) - 1)
+    share = (frames - before).reshape(-1, *[1] * (values.ndim - 1))
+    return values[before] * (1 - share) + values[after] * share
+
+
+def frames_at_rate(frame_count: int, fps: float, rate: float) -> np.ndarray:
+    """Where the frames of the same stretch of time at another rate fall, as fractional indices."""
+    return np.arange(int((frame_count - 1) * rate / fps + 1e-6) + 1) * (fps / rate)

@@ -1,0 +1,1 @@
+"""Between Blender and arrays: import, sample, and write results back."""

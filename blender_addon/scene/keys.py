@@ -1,0 +1,34 @@
+"""Write keyframes in bulk, which is hundreds of times faster than `keyframe_insert`."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from . import compat
+
+CONSTANT, LINEAR = 0, 1  # Keyframe.interpolation, as foreach_set takes it
+
+
+def new_action(owner: Any, name: str) -> Any:
+    """Give an object a new action, and return the collection to pass to `write_keys`."""
+    action = bpy.data.actions.new(name)
+    curves = compat.editable_curves(action, owner.name)
+    compat.assign_action(owner, action)
+    return curves
+
+
+def write_keys(
+    curves: Any, data_path: str, frames: np.ndarray, values: np.ndarray, interpolation: int = LINEAR
+) -> None:
+    """Add one F-curve for each column of `values`, which is (frames, channels)."""
+    points = np.empty((len(frames), 2), dtype=np.float32)
+    points[:, 0] = frames
+    interpolations = np.full(len(frames), interpolation, dtype=np.int32)
+    for index, channel in enumerate(values.T):
+        points[:, 1] = channel
+        curve = curves.new(data_path, index=index)
+        curve.keyframe_points.add(len(frames))
+        curve.keyframe_points.foreach_set("co", points.ravel())
+        curve.keyframe_points.foreach_set("interpolation", interpolations)
+        curve.update()
