@@ -4,8 +4,13 @@ import importlib.util
 import sys
 from pathlib import Path
 
-_spec = importlib.util.spec_from_file_location(
-    __name__, Path(__file__).resolve().parents[1] / "blender_addon" / "__init__.py"
-)
-sys.modules[__name__] = importlib.util.module_from_spec(_spec)
-_spec.loader.exec_module(sys.modules[__name__])
+
+def load(name: str) -> None:
+    package = Path(__file__).resolve().parents[1] / "blender_addon"
+    spec = importlib.util.spec_from_file_location(name, package / "__init__.py")
+    sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[name])
+
+
+if __name__ == "intentionality":
+    load(__name__)

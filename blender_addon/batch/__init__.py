@@ -1,0 +1,1 @@
+"""Many files at once: finding them, reading each in a worker process, and resuming."""

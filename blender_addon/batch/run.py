@@ -1,0 +1,136 @@
+"""The one parallel map that all commands use. It survives crashes and hangs, and resumes."""
+
+import argparse
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from .task import Failure, Outcome, attempt
+from .workers import Workers, blender_program
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+TIMEOUT = 600.0  # s for one item: a hundred times what a long take needs
+LOOK_AHEAD = 256  # results that may wait behind a slow one, which bounds the memory
+WAITING: Any = object()
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The options that `bulk_options` turns into keywords of `run_all`."""
+    group = parser.add_argument_group("many files")
+    group.add_argument(
+        "--jobs", "-j", type=positive(int), metavar="N", help="processes (default: one a core)"
+    )
+    group.add_argument(
+        "--timeout",
+        type=positive(float),
+        default=TIMEOUT,
+        metavar="SECONDS",
+        help="give up on a file after this long (default: %(default).0f)",
+    )
+    group.add_argument("--fresh", action="store_true", help="redo files that an earlier run finished")
+    group.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+
+
+def bulk_options(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in ("jobs", "timeout", "fresh", "scheduler")}
+
+
+def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
+    """An argparse type."""
+
+    def number(text: str) -> float:
+        if not 0 < kind(text) < 1e9:
+            raise argparse.ArgumentTypeError(f"{text} is not a number above 0 and below a billion")
+        return kind(text)
+
+    return number
+
+
+def run_all(
+    function: Callable[[Item], Result],
+    items: Sequence[Item],
+    *,
+    inputs: Callable[[Item], Iterable[Path]] | None = None,
+    jobs: int | None = None,
+    timeout: float = TIMEOUT,
+    fresh: bool = False,
+    scheduler: str | None = None,
+    in_process: bool = False,
+    progress: Callable[[], object] | None = None,
+    patience: float | None = None,
+) -> Generator[Result | Failure, None, None]:
+    """Yield `function(item)`, or a Failure, for each item in order. Closing the iterator stops the work.
+
+    `function` runs in other processes, which may import bpy, so it is a module's own function or a
+    `functools.partial` of one. Give it absolute paths if it may run on a cluster.
+
+    `inputs(item)` lists the files that the call reads, and turns resuming on: a result is kept, and used
+    again while the code, the arguments and those files' contents are the same. The arguments and the result
+    must then be what `codec` can store. The function adds files that it finds later with `task.depends_on`.
+
+    `in_process` skips the workers, for a little work that cannot crash and does not import bpy.
+    `progress` is called, from any thread, as each item ends; without it, a bar is shown on stderr.
+    With `patience`, WAITING is yielded whenever no result comes in that many seconds, so that a modal
+    operator can poll.
+    """
+    with ExitStack() as stack:
+        threads = min(jobs or core_count(), len(items)) or 1
+        call: Callable[[Any, Any], Outcome] = attempt
+        runner: Any = None
+        if scheduler:
+            from .cluster import Cluster
+
+            runner = Cluster(scheduler, timeout)
+            threads = jobs or runner.capacity
+        elif not in_process:
+            runner = Workers(timeout)
+        pool = ThreadPoolExecutor(threads)
+        # In reverse: stop handing out work, end what is running, and wait for the threads.
+        stack.callback(pool.shutdown)
+        if runner:
+            call = stack.enter_context(closing(runner)).call
+        stack.callback(pool.shutdown, wait=False, cancel_futures=True)
+        if inputs:
+            from .cache import Cache
+
+            call = Cache(call, inputs, fresh).call
+        advance = progress or _show_progress(len(items), stack)
+
+        def work(item: Item) -> Any:
+            value = call(function, item).value
+            advance()
+            return value
+
+        futures = (pool.submit(work, item) for item in items)
+        queue = deque(islice(futures, threads + LOOK_AHEAD))
+        while queue:
+            while not wait([queue[0]], patience).done:
+                yield WAITING
+            queue.extend(islice(futures, 1))
+            yield queue.popleft().result()
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _show_progress(total: int, stack: ExitStack) -> Callable[[], object]:
+    if total < 2:
+        return lambda: None
+    if blender_program():  # Its Python has no tqdm.
+        done = iter(range(1, total + 1))
+        return lambda: sys.stderr.write(f"{next(done)}/{total}\n")
+    from tqdm import tqdm
+
+    interval = 0.1 if sys.stderr.isatty() else 5.0  # s; a log wants few lines
+    return stack.enter_context(
+        tqdm(total=total, unit="file", delay=1, mininterval=interval, leave=False)
+    ).update

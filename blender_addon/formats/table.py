@@ -1,0 +1,181 @@
+"""Read a table as people save it: any common separator, letter case, column order, title or blank rows."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from .. import limits
+from ..errors import InputError
+from .numbers import parse_numbers
+
+MAX_ROWS = 5_000_000  # about 2 GB while they are text
+HEADER_SEARCH_LINES = 50  # titles and notes above the header
+_SEPARATORS = ",;\t| "
+_UNIT = re.compile(r"\s*[(\[](.*)[)\]]\s*$")
+
+Columns = Mapping[str, Sequence[str]]  # each column's name, and the other headings that it goes by
+
+
+@dataclass(frozen=True)
+class Table:
+    """Only the columns that were asked for and found. Cells are stripped, and blank rows are gone."""
+
+    columns: dict[str, list[str]]
+    units: dict[str, str]  # from headings such as "x (mm)"
+    lines: list[int]  # each row's line in the file
+
+    def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row's line number and cells."""
+        for line, *cells in zip(self.lines, *self.columns.values(), strict=True):
+            yield line, dict(zip(self.columns, cells, strict=True))
+
+    def numbers(self, *names: str) -> np.ndarray:
+        """(rows, names), with NaN for a missing value. The columns share one decimal mark."""
+        return parse_numbers({name: self.columns[name] for name in names}, self.lines)
+
+
+def read_table(
+    path: Path, required: Columns, optional: Columns | None = None, headerless: bool = False
+) -> Table:
+    """With `headerless`, a file with no header may hold just the required columns, in order.
+
+    `read_table(path, {"word": ["verb"]}, headerless=True).columns["word"]` reads a word list.
+    """
+    limits.check_file(path, limits.MAX_TEXT_BYTES)
+    with _open(path) as file:
+        head = _head(file)
+        wanted = {**required, **(optional or {})}
+        header = _find_header(head, required, wanted) or (_no_header(head, required) if headerless else None)
+        if header is None:
+            first = next((line.strip() for line in head if line.strip()), None)
+            found = f"it starts with {first[:60]!r}" if first else "the file is empty"
+            raise InputError(f"No header row with the columns {', '.join(required)}: {found}")
+        return _read_rows(chain(head[header.line :], file), header)
+
+
+def has_columns(path: Path, columns: Columns) -> bool:
+    with _open(path) as file:
+        head = _head(file)
+    return any(
+        columns.keys() <= {name for name, _ in _match(cells, columns)} for _, _, cells in _splits(head)
+    )
+
+
+def plain_word(text: str) -> str:
+    """For comparing headings and keywords: "Non-Intentional " is "nonintentional"."""
+    return re.sub(r"[\W_]+", "", text.casefold())
+
+
+@dataclass(frozen=True)
+class _Header:
+    line: int  # 0 where there is none
+    separator: str
+    cells: list[str]
+    places: dict[str, int]
+
+
+def _open(path: Path) -> TextIO:
+    with path.open("rb") as file:
+        encoding = json.detect_encoding(file.read(4))  # UTF-8, or the UTF-16 of Excel's "Unicode text"
+    return path.open(encoding=encoding, errors="replace")
+
+
+def _head(file: TextIO) -> list[str]:
+    return list(islice(file, HEADER_SEARCH_LINES))
+
+
+def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=False)
+
+
+def _splits(head: list[str]) -> Iterator[tuple[int, str, list[str]]]:
+    for number, line in enumerate(head, 1):
+        for separator in _SEPARATORS:
+            yield number, separator, next(_reader([line[: csv.field_size_limit() - 1]], separator), [])
+
+
+def _match(cells: list[str], wanted: Columns) -> list[tuple[str, int]]:
+    """The wanted columns among these headings. A column's own name beats its other headings."""
+    headings = [plain_word(_UNIT.sub("", cell[:200])) for cell in cells]
+    found = []
+    for name, others in wanted.items():
+        best = next((word for word in map(plain_word, (name, *others)) if word in headings), None)
+        found += [(name, place) for place, heading in enumerate(headings) if heading == best]
+    return found
+
+
+def _find_header(head: list[str], required: Columns, wanted: Columns) -> _Header | None:
+    candidates = []
+    for number, separator, cells in _splits(head):
+        found = _match(cells, wanted)
+        if required.keys() <= dict(found).keys() and (separator != " " or len(required) > 1):
+            # A title may mention the columns too, but the header has more of them and fewer other words.
+            candidates.append(((separator == " ", -len(dict(found)), number), separator, cells, found))
+    if not candidates:
+        return None
+    (*_, number), separator, cells, found = min(candidates, key=lambda candidate: candidate[0])
+    for name, place in found:
+        if dict(found)[name] != place:
+            raise InputError(f"Line {number}: two columns are headed {cells[place]!r}. Remove or rename one")
+    return _Header(number, separator, cells, dict(found))
+
+
+def _no_header(head: list[str], required: Columns) -> _Header | None:
+    lines = [line for line in head if line.strip() and not line.startswith("#")]
+    for separator in ";\t,| ":  # Where there are semicolons, commas are decimal marks.
+        widths = {len(cells) for _, _, cells in _rows_of(lines, separator)}
+        if widths == {len(required)}:
+            return _Header(0, separator, [""] * len(required), {name: i for i, name in enumerate(required)})
+    return None
+
+
+def _rows_of(lines: Iterable[str], separator: str) -> Iterator[tuple[int, int, list[str]]]:
+    """The first and last line of each row that holds something, and its cells up to the last filled one."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    last = 0
+    try:
+        for row in reader:
+            first, last = last + 1, reader.line_num
+            cells = list(map(str.strip, row))
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells and not (cells[0].startswith("#") and (len(cells) == 1 or cells[0].startswith("# "))):
+                yield first, last, cells
+    except csv.Error as error:
+        raise InputError(f"Not a table: {error}. A quotation mark may be unclosed") from None
+
+
+def _read_rows(lines: Iterable[str], header: _Header) -> Table:
+    columns: dict[str, list[str]] = {name: [] for name in header.places}
+    fillers = [(columns[name].append, place) for name, place in header.places.items()]
+    width, numbers = len(header.cells), []
+    headings = [cell.strip() for cell in header.cells if cell.strip()]
+    for first, last, cells in _rows_of(lines, header.separator):
+        if len(cells) > width:
+            raise InputError(
+                f"Line {header.line + first} has {len(cells)} cells, and the header has {width}. "
+                f"Put quotation marks round values that hold {header.separator!r}"
+            )
+        if last > first and '"' not in cells[-1] and header.separator in cells[-1].rpartition("\n")[2]:
+            raise InputError(f"Line {header.line + first}: a quotation mark is not closed")
+        if cells == headings:  # Files joined end to end repeat the header.
+            continue
+        cells += [""] * (width - len(cells))
+        for append, place in fillers:
+            append(cells[place])
+        numbers.append(header.line + first)
+        if len(numbers) > MAX_ROWS:
+            raise InputError(f"Too large: the limit is {MAX_ROWS:,} rows. Analyze it in parts")
+    for cells in columns.values():
+        if "\ufffd" in "".join(cells):
+            line = next(line for line, cell in zip(numbers, cells, strict=True) if "\ufffd" in cell)
+            raise InputError(f"Line {line} is not UTF-8 text. Save the file as CSV UTF-8")
+    units = {name: _UNIT.search(header.cells[place][:200]) for name, place in header.places.items()}
+    return Table(columns, {name: unit[1].strip() for name, unit in units.items() if unit}, numbers)

@@ -1,0 +1,47 @@
+"""Start a command for a file in scripts/, under Python or under `blender -b -P`, with nothing installed."""
+
+import importlib
+import importlib.util
+import os
+import runpy
+import site
+import sys
+import traceback
+from pathlib import Path
+
+
+def launch(command: str) -> None:
+    """Run the command on this process's arguments, and exit with its code."""
+    arguments = sys.argv[1:]
+    bpy = sys.modules.get("bpy")
+    if bpy and Path(sys.argv[0]).suffix != ".py":
+        arguments = sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []
+        _divert_blenders_output()
+        _find_scipy(Path(bpy.utils.user_resource("EXTENSIONS")))
+    try:
+        runpy.run_path(str(Path(__file__).with_name("intentionality.py")))["load"]("intentionality")
+        code = importlib.import_module("intentionality.cli").main([command, *arguments])
+    except Exception:  # Blender would print it and exit with 0.
+        traceback.print_exc()
+        code = 1
+    sys.stdout.flush()
+    sys.exit(code)
+
+
+def _divert_blenders_output() -> None:
+    """Keep stdout for what Python prints; Blender's own messages go to stderr."""
+    sys.stdout = os.fdopen(os.dup(1), "w", buffering=1, encoding="utf-8")
+    os.dup2(2, 1)
+
+
+def _find_scipy(extensions: Path) -> None:
+    if not importlib.util.find_spec("scipy"):
+        # Where Blender unpacks the wheels of installed extensions.
+        site.addsitedir(str(extensions / ".local/lib/python{}.{}/site-packages".format(*sys.version_info)))
+    if not importlib.util.find_spec("scipy"):
+        print(
+            "This Blender's Python lacks scipy: install the Intentionality extension, which brings it, "
+            f'or run: "{sys.executable}" -m pip install --no-deps "scipy<1.17"',
+            file=sys.stderr,
+        )
+        sys.exit(1)
