@@ -1,0 +1,90 @@
+"""Run a method over a clip, and gather what it found into an `Analysis`."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from ..errors import InputError
+from ..motion import continuity
+from ..motion.clip import Body, Clip, Gap
+from ..motion.energy import mechanical_energy
+from ..motion.upright import upright
+from . import paper, physics, verdicts
+from .result import AgentResult, Analysis, Interaction, Label
+from .timeline import Finding, Timeline
+
+SWITCHES = {"physics": physics.SWITCHES, "paper": paper.SWITCHES}
+METHODS = tuple(SWITCHES)
+MOVING_SPEED = 0.05  # m/s
+FEWEST_FRAMES = 3  # an acceleration needs three
+
+
+def analyze(clip: Clip, method: str = "physics", without: Collection[str] = ()) -> Analysis:
+    """Label every agent on every frame. `without` switches rules off by name."""
+    _check_settings(method, without)
+    level = upright(clip)
+    level = replace(level, bodies=tuple(_without_unjudgeable(body, clip) for body in level.bodies))
+    interactions: tuple[Interaction, ...] = ()
+    states = {}
+    if method == "paper":
+        timelines, states = paper.judge(level, without)
+    else:
+        level = physics.prepare(level)
+        timelines, interactions = physics.judge(level, without)
+    agents = tuple(
+        _agent_result(body, level, timelines[body.name], states.get(body.name), source.centre)
+        for body, source in zip(level.bodies, clip.bodies, strict=True)
+    )
+    verdict, reason = verdicts.clip_verdict(agents, clip.fps)
+    if states and verdict != Label.UNKNOWN and not any(agent.is_character for agent in agents):
+        pooled = paper.balls_verdict(*states.values())
+        verdict, reason = pooled.label, pooled.summary
+    when = (clip.fps, clip.frame_start, clip.frame_end)
+    return Analysis(clip.source, clip.action, *when, method, verdict, reason, agents, interactions)
+
+
+def _check_settings(method: str, without: Collection[str]) -> None:
+    if method not in METHODS:
+        raise InputError(f"There is no method {method!r}: choose from {', '.join(METHODS)}")
+    for name in without:
+        if name not in SWITCHES[method]:
+            raise InputError(f"{method} has no rule {name!r}: choose from {', '.join(SWITCHES[method])}")
+
+
+def _without_unjudgeable(body: Body, clip: Clip) -> Body:
+    """Cover a body that is too brief or too still to judge with a gap that says so."""
+    if clip.frame_count < FEWEST_FRAMES:
+        frames = "1 frame" if clip.frame_count == 1 else f"{clip.frame_count} frames"
+        rule, reason = "too_short", f"Only {frames}: a pose, and too short to show motion"
+    elif continuity.is_still(body):
+        rule, reason = "no_motion", "Does not move"
+    else:
+        return body
+    return replace(body, gaps=(Gap(0, clip.frame_count, rule, reason), *body.gaps))
+
+
+def _agent_result(
+    body: Body, clip: Clip, timeline: Timeline, paper_states: np.ndarray | None, centre: np.ndarray
+) -> AgentResult:
+    for gap in body.gaps:
+        timeline.paint(gap.start, gap.stop, Finding(Label.UNKNOWN, gap.rule, gap.reason, 0.0))
+    segments = timeline.segments(clip.frame_start)
+    shots = continuity.shots(body, clip)
+    moving = continuity.speeds(body, shots, clip.fps) > MOVING_SPEED
+    verdict = verdicts.agent_verdict(segments, body.is_character, moving, clip.fps)
+    if paper_states is not None and shots:
+        verdict = (paper.person_verdict if body.is_character else paper.balls_verdict)(paper_states)
+    return AgentResult(
+        name=body.name,
+        is_character=body.is_character,
+        verdict=verdict.label,
+        summary=verdict.summary,
+        confidence=verdict.confidence,
+        segments=segments,
+        events=verdicts.events(segments, moving, [clip.frame_start + index for index in timeline.impacts]),
+        mass_model=body.mass_model,
+        centre=centre / clip.metres_per_unit,
+        energy=mechanical_energy(body, clip, shots),
+        moving=moving,
+    )

@@ -1,0 +1,104 @@
+"""What follows from an agent's segments: its events, its verdict, and the clip's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from .result import AgentResult, Event, EventKind, Label, Segment
+
+MOMENT = 0.5  # s of meant motion that an object needs to make a clip intentional
+LISTED_LOSSES = 3
+
+
+@dataclass(frozen=True)
+class Verdict:
+    label: Label
+    summary: str
+    confidence: float
+
+
+def stretches(segments: Sequence[Segment], label: Label) -> list[tuple[int, int]]:
+    """The first and last frame of each unbroken stretch with that label."""
+    groups = (list(group) for found, group in groupby(segments, lambda s: s.label) if found == label)
+    return [(group[0].start, group[-1].end) for group in groups]
+
+
+def agent_verdict(segments: Sequence[Segment], is_character: bool, moving: np.ndarray, fps: float) -> Verdict:
+    """A character that loses control once is non-intentional. An object has its most common moving label."""
+    if all(segment.label == Label.UNKNOWN for segment in segments):
+        return Verdict(Label.UNKNOWN, max(segments, key=lambda s: s.end - s.start).reason, 0.0)
+    return _character_verdict(segments) if is_character else _object_verdict(segments, moving)
+
+
+def _character_verdict(segments: Sequence[Segment]) -> Verdict:
+    losses = stretches(segments, Label.NON_INTENTIONAL)
+    if not losses:
+        confidence = min(s.confidence for s in segments if s.label == Label.INTENTIONAL)
+        seen = all(s.label == Label.INTENTIONAL for s in segments)
+        return Verdict(
+            Label.INTENTIONAL, "In control throughout" if seen else "Never seen to lose control", confidence
+        )
+    times = {1: "once", 2: "twice"}.get(len(losses), f"{len(losses)} times")
+    frames = ", ".join(f"{start} to {end}" for start, end in losses[:LISTED_LOSSES])
+    more = f" and {len(losses) - LISTED_LOSSES} more" if len(losses) > LISTED_LOSSES else ""
+    confidence = max(s.confidence for s in segments if s.label == Label.NON_INTENTIONAL)
+    return Verdict(Label.NON_INTENTIONAL, f"Loses control {times}, frames {frames}{more}", confidence)
+
+
+def _object_verdict(segments: Sequence[Segment], moving: np.ndarray) -> Verdict:
+    counted = moving if moving.any() else np.ones_like(moving)
+    counts = np.add.reduceat(counted, [s.start - segments[0].start for s in segments], dtype=int)
+    chosen = {label: np.array([s.label == label for s in segments]) for label in Label}
+    label = max(Label, key=lambda label: counts[chosen[label]].sum())
+    share = counts[chosen[label]].sum() / counts.sum()
+    what = {
+        Label.INTENTIONAL: "Drives itself",
+        Label.NON_INTENTIONAL: "Moved by outside forces",
+        Label.UNKNOWN: "Gives no evidence",
+    }[label]
+    confidence = (counts * [s.confidence for s in segments])[chosen[label]].sum() / counts.sum()
+    return Verdict(
+        label, f"{what} on {share:.0%} of its {'moving ' * bool(moving.any())}frames", float(confidence)
+    )
+
+
+def events(segments: Sequence[Segment], moving: np.ndarray, impacts: Sequence[int] = ()) -> tuple[Event, ...]:
+    """`impacts` are frame numbers. Only those in non-intentional motion are events."""
+    first = segments[0].start
+    regained = {start for start, _ in stretches(segments, Label.INTENTIONAL)}
+    hits = np.unique(np.array(impacts, dtype=int))
+    found = []
+    for start, end in stretches(segments, Label.NON_INTENTIONAL):
+        found.append(Event(EventKind.CONTROL_LOST, start))
+        inside = hits[np.searchsorted(hits, start) : np.searchsorted(hits, end, "right")]
+        found += [Event(EventKind.IMPACT, int(frame)) for frame in inside]
+        moves = np.flatnonzero(moving[start - first : end - first + 1])
+        if len(moves) and start + moves[-1] < end:
+            found.append(Event(EventKind.AT_REST, start + int(moves[-1]) + 1))
+        if end + 1 in regained:
+            found.append(Event(EventKind.CONTROL_REGAINED, end + 1))
+    return tuple(sorted(found, key=lambda event: event.frame))
+
+
+def clip_verdict(agents: Sequence[AgentResult], fps: float) -> tuple[Label, str]:
+    """The label and its reason. Characters decide; without any, one object that drives itself does."""
+    if not agents:
+        return Label.UNKNOWN, "Nothing moves"
+    characters = [agent for agent in agents if agent.is_character]
+    for label in (Label.NON_INTENTIONAL, Label.INTENTIONAL):
+        for character in characters:
+            if character.verdict == label:
+                return label, _about(character)
+    for agent in agents:
+        driven = np.count_nonzero(agent.moving & (agent.labels() == Label.INTENTIONAL)) / fps
+        if agent.verdict == Label.INTENTIONAL or driven > MOMENT:
+            return Label.INTENTIONAL, f"{agent.name} drives itself for {driven:.1f} s"
+    if any(stretches(agent.segments, Label.NON_INTENTIONAL) for agent in agents):
+        return Label.NON_INTENTIONAL, "Nothing drives itself: outside forces explain the motion"
+    return Label.UNKNOWN, _about(agents[0])
+
+
+def _about(agent: AgentResult) -> str:
+    return f"{agent.name}: {agent.summary[:1].lower()}{agent.summary[1:]}"

@@ -1,0 +1,133 @@
+"""Where sampled motion is not the motion itself: held poses and teleports."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import ndimage
+
+from .clip import Body, Clip, Gap
+from .signals import lengths, runs, sample
+
+LONGEST_EXPOSURE = 0.135  # s; threes at 24 fps still read as motion, and longer holds as separate poses
+FEWEST_STEPS = 3  # holds in a row that make a way of animating, and not a pause
+STILL = 1e-3  # of a neighbouring step: what rounding leaves in a held pose
+TELEPORT_RATIO = 4.0  # a step this much longer than the steps on either side is no continuous motion
+TELEPORT_SPEED = 3.0  # body sizes a second; below it, a lone step is a twitch
+ROUNDING = 1e-5  # of a body's size: motion below it is numerical noise
+NOMINAL_SIZE = 0.25  # m, for a point
+
+
+def body_size(body: Body) -> float:
+    """A length to measure motion by: a character's leg, or an object's radius."""
+    if body.skeleton is not None and body.is_character:
+        some = slice(None, None, max(1, len(body.centre) // 50))
+        hip, knee, ankle = (body.skeleton.pair(role)[some] for role in ("thigh", "shin", "foot"))
+        return float(np.median(lengths(hip - knee) + lengths(knee - ankle))) or NOMINAL_SIZE
+    return body.shape.radius if body.shape is not None and body.shape.radius else NOMINAL_SIZE
+
+
+def steps(body: Body) -> np.ndarray:
+    """How far the body's mass moves from each frame to the next: (frames - 1,)."""
+    return lengths(np.diff(body.positions, axis=0)) @ (body.masses / body.masses.sum())
+
+
+def is_still(body: Body) -> bool:
+    tracks = [body.positions / body_size(body), body.rotations, body.skeleton and body.skeleton.joints]
+    return all(track is None or np.ptp(track, axis=0).max() < ROUNDING for track in tracks)
+
+
+def speeds(body: Body, shots: list[slice], fps: float) -> np.ndarray:
+    """The mean speed of the body's mass on each frame, in m/s."""
+    speed, step = np.zeros(len(body.centre)), steps(body) * fps
+    for shot in shots:
+        if shot.stop - shot.start > 1:
+            padded = np.pad(step[shot.start : shot.stop - 1], 1, mode="edge")
+            speed[shot] = (padded[:-1] + padded[1:]) / 2
+    return speed
+
+
+def shots(body: Body, clip: Clip) -> list[slice]:
+    """The stretches of continuous motion between cuts, teleports and gaps."""
+    known = np.ones(clip.frame_count, dtype=bool)
+    for gap in body.gaps:
+        known[gap.start : gap.stop] = False
+    breaks = np.union1d(np.array(clip.cuts, dtype=int), _teleports(body, clip.fps))
+    found = []
+    for start, stop in runs(known):
+        inside = breaks[np.searchsorted(breaks, start, "right") : np.searchsorted(breaks, stop)].tolist()
+        found += [slice(a, b) for a, b in zip([start, *inside], [*inside, stop], strict=True)]
+    return found
+
+
+def _teleports(body: Body, fps: float) -> np.ndarray:
+    step = steps(body)
+    if len(step) < 2:
+        return np.zeros(0, dtype=int)
+    around = ndimage.maximum_filter(step, footprint=[1, 0, 1], mode="mirror")
+    return (
+        np.flatnonzero((step > TELEPORT_RATIO * around) & (step * fps > TELEPORT_SPEED * body_size(body))) + 1
+    )
+
+
+def smooth_holds(body: Body, fps: float) -> Body:
+    """Move evenly through poses held on twos or threes. Poses held for longer become a gap."""
+    step = steps(body)
+    if len(step) < 2 * FEWEST_STEPS:
+        return body
+    reach = 2 * round(LONGEST_EXPOSURE * fps) + 1
+    moves = step > STILL * ndimage.maximum_filter1d(step, reach) + 1e-7 * body_size(body)
+    lone = moves & ~ndimage.maximum_filter(moves, footprint=[1, 0, 1], mode="constant")
+    changes = np.flatnonzero(moves) + 1
+    stepped = lone[changes[:-1] - 1] & lone[changes[1:] - 1]  # for each hold between two changes
+    brief = np.diff(changes) <= LONGEST_EXPOSURE * fps
+    keep = np.ones(len(body.centre), dtype=bool)
+    for first, last in runs(stepped & brief):
+        if last - first >= FEWEST_STEPS - 1:
+            exposure = changes[first + 1] - changes[first]
+            keep[max(changes[first] - exposure, 0) + 1 : changes[last]] = False
+    keep[changes] = True
+    blocked = [
+        _blocking(changes[first], changes[last], last - first, fps)
+        for first, last in runs(stepped)
+        if np.count_nonzero(~brief[first:last]) >= max(FEWEST_STEPS - 1, (last - first) / 2)
+    ]
+    if not keep.all():
+        kept = np.flatnonzero(keep)
+        body = _through(body, kept, np.interp(np.arange(len(keep)), kept, np.arange(len(kept))))
+    if blocked and not (moves & ~lone).any():
+        blocked = [replace(blocked[0], start=0, stop=len(keep))]
+    return replace(body, gaps=(*blocked, *body.gaps)) if blocked else body
+
+
+def _blocking(start: int, stop: int, holds: int, fps: float) -> Gap:
+    seconds = (stop - start) / holds / fps
+    reason = (
+        f"Stepped blocking: poses are held for {seconds:.2f} s each, with no motion between them to judge"
+    )
+    return Gap(int(start), int(stop), "stepped", reason)
+
+
+def _through(body: Body, kept: np.ndarray, places: np.ndarray) -> Body:
+    def moved(values: np.ndarray) -> np.ndarray:
+        return sample(values[kept], places).astype(values.dtype)
+
+    def turned(rotations: np.ndarray | None) -> np.ndarray | None:
+        return None if rotations is None else _orthonormal(moved(rotations))
+
+    skeleton = body.skeleton and replace(
+        body.skeleton, joints=moved(body.skeleton.joints), rotations=turned(body.skeleton.rotations)
+    )
+    return replace(
+        body,
+        centre=moved(body.centre),
+        positions=moved(body.positions),
+        rotations=turned(body.rotations),
+        skeleton=skeleton,
+    )
+
+
+def _orthonormal(matrices: np.ndarray) -> np.ndarray:
+    """Newton steps towards the nearest rotation, which is far quicker than an SVD of each."""
+    for _ in range(4):
+        matrices = 1.5 * matrices - 0.5 * matrices @ np.swapaxes(matrices, -1, -2) @ matrices
+    return matrices
