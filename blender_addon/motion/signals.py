@@ -1,7 +1,7 @@
 """Time series whose first axis is the frame. Widths are in seconds, so the frame rate does not matter."""
 
 import numpy as np
-from scipy import ndimage
+import scipy  # loads ndimage on first use, which naming verbs never pays for
 
 
 def runs(mask: np.ndarray) -> list[tuple[int, int]]:
@@ -21,7 +21,7 @@ def directions(vectors: np.ndarray) -> np.ndarray:
 
 def smooth(values: np.ndarray, fps: float, seconds: float) -> np.ndarray:
     """A Gaussian blur whose standard deviation is `seconds`."""
-    return ndimage.gaussian_filter1d(values, seconds * fps, axis=0, mode="nearest")
+    return scipy.ndimage.gaussian_filter1d(values, seconds * fps, axis=0, mode="nearest")
 
 
 def rate_of_change(values: np.ndarray, fps: float) -> np.ndarray:
