@@ -1,0 +1,107 @@
+"""The marker as a Blender object: a ball that shows without the add-on and that exporters pass over.
+
+Its type is hair curves, which the FBX exporter skips, and geometry nodes turn it into a ball. The glTF
+exporter skips whatever is in a collection of a certain name.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+
+from .store import is_marker
+
+COLLECTION = "Intentionality"
+NOT_IN_GLTF = "glTF_not_exported"
+BALL = "Intentionality Marker"
+OURS = "intentionality_made"  # on what we made, as against what the user gave the same name
+
+
+def collection_in(scene: Any) -> Any:
+    """The scene's collection of markers. A second scene's has a numbered name."""
+    for collection in scene.collection.children_recursive:
+        if collection.library is None and (OURS in collection or collection.name == COLLECTION):
+            return collection
+    collection = bpy.data.collections.new(COLLECTION)
+    collection[OURS] = True
+    scene.collection.children.link(collection)
+    return collection
+
+
+def new_markers(scene: Any, names: Sequence[str]) -> list[Any]:
+    if not names:
+        return []
+    collections, ball = (collection_in(scene), _not_in_gltf()), _ball()
+    shape = bpy.data.hair_curves.new(BALL)
+    shape.materials.append(None)
+    markers = [bpy.data.objects.new(name, shape) for name in names]
+    for marker in markers:
+        marker.modifiers.new(BALL, "NODES").node_group = ball
+        marker.material_slots[0].link = "OBJECT"
+        marker.material_slots[0].material = _material(marker)
+        marker.show_in_front = marker.hide_select = True
+        marker.display.show_shadows = False
+        for collection in collections:
+            collection.objects.link(marker)
+    return markers
+
+
+def remove_markers(markers: Sequence[Any]) -> None:
+    """Remove them, those that the user deleted from their scene, and whatever only they used."""
+    hidden = bpy.data.collections.get((NOT_IN_GLTF, None))
+    # A deleted marker lingers here, as this collection is in no scene.
+    in_scenes = {obj for scene in bpy.data.scenes for obj in scene.objects}
+    deleted = [obj for obj in hidden.objects if is_marker(obj) and obj not in in_scenes] if hidden else []
+    doomed = {*markers, *deleted}
+    if not doomed:
+        return
+    used = {block for marker in doomed for block in _used_by(marker) if block is not None}
+    bpy.data.batch_remove(doomed)
+    empty = [c for c in bpy.data.collections if OURS in c and not c.objects and not c.children]
+    bpy.data.batch_remove([*empty, *(block for block in used if block.users == 0)])
+
+
+def _used_by(marker: Any) -> list[Any]:
+    return [
+        marker.data,
+        marker.animation_data and marker.animation_data.action,
+        *(slot.material for slot in marker.material_slots),
+        *(modifier.node_group for modifier in marker.modifiers if modifier.type == "NODES"),
+    ]
+
+
+def _not_in_gltf() -> Any:
+    collection = bpy.data.collections.get((NOT_IN_GLTF, None))
+    if collection is None:
+        collection = bpy.data.collections.new(NOT_IN_GLTF)
+        collection[OURS] = collection.use_fake_user = True
+    return collection
+
+
+def _ball() -> Any:
+    tree: Any = bpy.data.node_groups.get((BALL, None))
+    if tree is None:
+        tree = bpy.data.node_groups.new(BALL, "GeometryNodeTree")
+        tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
+        sphere, smooth, output = map(
+            tree.nodes.new, ("GeometryNodeMeshIcoSphere", "GeometryNodeSetShadeSmooth", "NodeGroupOutput")
+        )
+        sphere.inputs[1].default_value = 3  # subdivisions
+        tree.links.new(sphere.outputs[0], smooth.inputs[0])
+        tree.links.new(smooth.outputs[0], output.inputs[0])
+    return tree
+
+
+def _material(marker: Any) -> Any:
+    """Solid view shows a material's colour, not the object's, so drivers copy the one to the other."""
+    material: Any = bpy.data.materials.new(marker.name)
+    material.roughness = 1.0
+    for index in range(3):
+        driver = material.driver_add("diffuse_color", index).driver
+        driver.type = "AVERAGE"  # runs where scripts may not
+        target = driver.variables.new().targets[0]
+        target.id, target.data_path = marker, f"color[{index}]"
+    if tree := material.node_tree:  # without one, renderers take the viewport colour
+        output, colour = tree.get_output_node("ALL"), tree.nodes.new("ShaderNodeObjectInfo")
+        tree.links.new(colour.outputs[1], output.inputs[0])
+    return material
