@@ -1,0 +1,1 @@
+"""Matched pairs of ball scenes, like the first paper's intent-maya. Nothing here consults the classifier."""

@@ -1,0 +1,6 @@
+"""Generate matched pairs of ball scenes. `--help` lists the options."""
+
+import runpy
+from pathlib import Path
+
+runpy.run_path(str(Path(__file__).resolve().parents[1] / "dev" / "launch.py"))["launch"]("make-maya")
