@@ -58,7 +58,7 @@ def write_result(scene: Any, analysis: Analysis) -> None:
     markers = [kept[agent.name] for agent in analysis.agents]
     for marker, part in zip(markers, parts, strict=True):
         marker.name = part.agents[0].name + SUFFIX
-        store.save(marker, part, objects, serial)
+        store.save(marker, part, objects, serial, len(parts))
     _paint(scene, markers, parts)
 
 

@@ -98,13 +98,14 @@ def unpack_agent(stored: Any) -> AgentResult:
     )
 
 
-def save(marker: Any, analysis: Analysis, objects: Mapping[str, Any], serial: int) -> None:
-    """Store an analysis of one agent. Of two results, the one with the higher `serial` is the newer."""
+def save(marker: Any, analysis: Analysis, objects: Mapping[str, Any], serial: int, cast_size: int) -> None:
+    """Store one agent's part of a run over `cast_size` agents. A later run has a higher `serial`."""
     (agent,) = analysis.agents
     names = [agent.name, *(name for i in analysis.interactions for name in (i.actor, i.target))]
     marker[RESULT] = {
         **pack_agent(agent),
         "serial": serial,
+        "cast_size": cast_size,
         "token": uuid.uuid4().hex,
         "parties": [party(name, objects) for name in dict.fromkeys(names)],
         "clip": json.dumps(clip_record(replace(analysis, agents=()))),
@@ -133,5 +134,13 @@ def load(marker: Any) -> Analysis:
 def read_result(scene: Any) -> Analysis | None:
     """All of the scene's results as one analysis, but for those of agents that were deleted."""
     objects = objects_by_name(scene)
-    parts = [load(marker) for marker in markers_of(scene) if not lost_its_agent(marker, objects)]
-    return combine(parts) if parts else None
+    markers = [marker for marker in markers_of(scene) if not lost_its_agent(marker, objects)]
+    if not markers:
+        return None
+    parts = [load(marker) for marker in markers]
+    whole = combine(parts)
+    # `paper` pools its agents in a way of its own, so a run that is still whole keeps its verdict.
+    runs = {(marker[RESULT]["serial"], marker[RESULT]["cast_size"]) for marker in markers}
+    if runs == {(markers[0][RESULT]["serial"], len(markers))} and whole.method == "paper":
+        return replace(whole, verdict=parts[0].verdict, reason=parts[0].reason)
+    return whole

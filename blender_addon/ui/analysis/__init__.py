@@ -1,0 +1,48 @@
+"""The Analyze button, its panel and its overlays."""
+
+from typing import Any
+
+import bpy
+from bpy.props import PointerProperty
+
+from . import analyze, band, cast, energy, lists, operators, panel, settings, viewport, watcher
+
+CLASSES = (
+    *settings.CLASSES,
+    *lists.CLASSES,
+    analyze.INTENTIONALITY_OT_analyze,
+    *operators.CLASSES,
+    *panel.CLASSES,
+    *cast.CLASSES,
+    panel.INTENTIONALITY_PT_options,
+)
+OVERLAYS = (
+    (bpy.types.SpaceView3D, viewport.draw),
+    (bpy.types.SpaceDopeSheetEditor, band.draw),
+    (bpy.types.SpaceGraphEditor, energy.draw),
+)
+
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(CLASSES)
+_handles: list[tuple[Any, Any]] = []
+
+
+def register() -> None:
+    types: Any = bpy.types
+    _register_classes()
+    types.Scene.intentionality = PointerProperty(type=settings.IntentionalitySettings)
+    types.WindowManager.intentionality = PointerProperty(type=lists.IntentionalityLists)
+    _handles.extend(
+        (space, space.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL")) for space, draw in OVERLAYS
+    )
+    watcher.register()
+
+
+def unregister() -> None:
+    types: Any = bpy.types
+    watcher.unregister()
+    while _handles:
+        space, handle = _handles.pop()
+        space.draw_handler_remove(handle, "WINDOW")
+    band.forget()
+    del types.WindowManager.intentionality, types.Scene.intentionality
+    _unregister_classes()

@@ -1,0 +1,206 @@
+"""The sidebar: the button, then what happened, then the segments and their reasons."""
+
+from typing import Any
+
+import bpy
+
+from ...intent.result import EventKind, Label, Segment
+from ...scene import markers
+from . import analyze, view, watcher
+from .view import View
+from .widgets import Rows, Sidebar, paragraph, rows, swatch
+
+LISTED_EVENTS = 4
+LISTED_GAINS = 4
+EVENTS = {
+    EventKind.CONTROL_LOST: "Loses control",
+    EventKind.IMPACT: "Impact",
+    EventKind.AT_REST: "Comes to rest",
+    EventKind.CONTROL_REGAINED: "Regains control",
+}
+
+
+def rule_title(segment: Segment) -> str:
+    return "Set by you" if segment.by_user else segment.rule.replace("_", " ").capitalize()
+
+
+def _jump(layout: Any, frame: int, text: str) -> None:
+    layout.operator("intentionality.jump", text=text, translate=False).frame = frame
+
+
+def _columns(layout: Any, colour: Any, left: str, right: str) -> None:
+    row = layout.row(align=True)
+    swatch(row, colour)
+    row.label(text=left, translate=False)
+    end = row.row()
+    end.alignment = "RIGHT"
+    end.label(text=right, translate=False)
+
+
+class INTENTIONALITY_UL_agents(Rows, bpy.types.UIList):
+    def draw_item(
+        self,
+        context: Any,
+        layout: Any,
+        _data: Any,
+        _item: Any,
+        _icon: Any,
+        _owner: Any,
+        _name: Any,
+        index: Any = 0,
+    ) -> None:
+        shown: Any = view.current(context.scene)
+        agent = shown.analysis.agents[index]
+        verdict = "edited" if agent.name in watcher.stale_agents(context.scene) else agent.verdict.text
+        _columns(layout, shown.colours[agent.verdict], agent.name, verdict)
+
+
+class INTENTIONALITY_UL_segments(Rows, bpy.types.UIList):
+    def draw_item(
+        self,
+        context: Any,
+        layout: Any,
+        _data: Any,
+        _item: Any,
+        _icon: Any,
+        _owner: Any,
+        _name: Any,
+        index: Any = 0,
+    ) -> None:
+        shown: Any = view.current(context.scene)
+        segment = shown.agent.segments[index]
+        _columns(
+            layout, shown.colours[segment.label], rule_title(segment), f"{segment.start} to {segment.end}"
+        )
+
+
+class INTENTIONALITY_UL_interactions(Rows, bpy.types.UIList):
+    def draw_item(
+        self,
+        context: Any,
+        layout: Any,
+        _data: Any,
+        _item: Any,
+        _icon: Any,
+        _owner: Any,
+        _name: Any,
+        index: Any = 0,
+    ) -> None:
+        shown: Any = view.current(context.scene)
+        contact = shown.analysis.interactions[index]
+        _columns(
+            layout, shown.colours[contact.label], f"{contact.actor} → {contact.target}", str(contact.frame)
+        )
+
+
+class INTENTIONALITY_PT_analysis(Sidebar, bpy.types.Panel):
+    bl_label = "Analysis"
+    bl_order = 0
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        button = layout.column()
+        button.scale_y = 1.5
+        if analyze.progress is not None:
+            button.progress(factor=analyze.progress, text=f"{analyze.progress:.0%}. Esc to cancel")
+            return
+        button.operator("intentionality.analyze", icon="FORCE_HARMONIC")
+        shown = view.current(context.scene)
+        if shown is None:
+            hint = "Labels the selection or, with nothing selected, all that moves."
+            paragraph(layout, context, view.problem(context.scene) or hint)
+            return
+        if stale := watcher.stale_agents(context.scene):
+            box = layout.box()
+            who = stale[0] if len(stale) == 1 else f"{len(stale)} agents"
+            box.label(text=f"{who} changed since", icon="ERROR", translate=False)
+            box.operator("intentionality.analyze", text="Update", icon="FILE_REFRESH").only_stale = True
+        if len(shown.analysis.agents) > 1:
+            rows(layout, context, INTENTIONALITY_UL_agents, "agent", len(shown.analysis.agents), most=5)
+        _draw_events(layout.box(), context, shown)
+        rows(layout, context, INTENTIONALITY_UL_segments, "segment", len(shown.agent.segments), most=6)
+        _draw_segment(layout, context, shown)
+        row = layout.row(align=True)
+        row.operator("intentionality.relabel", text="Relabel")
+        row.operator_menu_enum("intentionality.export", "file_format", text="Export")
+        row.operator("intentionality.clear")
+
+
+def _draw_events(layout: Any, context: Any, shown: View) -> None:
+    agent = shown.agent
+    _columns(layout, shown.colours[agent.verdict], agent.name, agent.verdict.text)
+    paragraph(layout, context, agent.summary)
+    # Of many events, those around the playhead.
+    passed = sum(event.frame <= context.scene.frame_current for event in agent.events)
+    first = max(min(passed - LISTED_EVENTS // 2, len(agent.events) - LISTED_EVENTS), 0)
+    column = layout.column(align=True)
+    for event in agent.events[first : first + LISTED_EVENTS]:
+        _jump(column, event.frame, f"{EVENTS[event.kind]} at {event.frame}")
+
+
+def _draw_segment(layout: Any, context: Any, shown: View) -> None:
+    segment = shown.segment_at(context.scene.frame_current)
+    if segment is None:
+        paragraph(layout, context, f"Frame {context.scene.frame_current} was not analyzed.")
+        return
+    box = layout.box()
+    sure = "" if segment.by_user or segment.label == Label.UNKNOWN else f"{segment.confidence:.0%} sure"
+    _columns(box, shown.colours[segment.label], segment.label.text.capitalize(), sure)
+    paragraph(box, context, segment.reason)
+    dispute = shown.dispute_at(context.scene.frame_current) if segment.by_user else None
+    if dispute and dispute.gains:
+        paragraph(
+            box, context, "It reads as meant because these frames add energy. The dashed arc is free fall."
+        )
+        column = box.column(align=True)
+        largest = sorted(dispute.gains, key=lambda gain: -gain.energy)[:LISTED_GAINS]
+        for gain in sorted(largest, key=lambda gain: gain.start):
+            _jump(column, gain.start, f"{gain.start} to {gain.end}: +{gain.energy:.1f} J/kg")
+    elif dispute:
+        paragraph(box, context, "It reads as meant, though it adds no energy. The dashed arc is free fall.")
+
+
+class INTENTIONALITY_PT_interactions(Sidebar, bpy.types.Panel):
+    bl_label = "Interactions"
+    bl_parent_id = "INTENTIONALITY_PT_analysis"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        shown = view.current(context.scene)
+        return shown is not None and bool(shown.analysis.interactions)
+
+    def draw(self, context: Any) -> None:
+        shown: Any = view.current(context.scene)
+        contacts = shown.analysis.interactions
+        rows(self.layout, context, INTENTIONALITY_UL_interactions, "interaction", len(contacts), most=4)
+        contact = contacts[min(context.window_manager.intentionality.interaction, len(contacts) - 1)]
+        paragraph(self.layout, context, f"{contact.label.text.capitalize()}: {contact.reason}")
+
+
+class INTENTIONALITY_PT_options(Sidebar, bpy.types.Panel):
+    bl_label = "Options"
+    bl_parent_id = "INTENTIONALITY_PT_analysis"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        settings = context.scene.intentionality
+        layout.row().prop(settings, "method", expand=True)
+        column = layout.column(align=True)
+        for name in ("live", "on_timeline", "in_renders"):
+            column.prop(settings, name)
+        if add_on := context.preferences.addons.get(markers.ADD_ON):
+            column.prop(add_on.preferences, "colour_blind_safe")
+        column = layout.column(align=True)
+        column.label(text="Overlays")
+        for name in ("band", "crosshair", "trail", "support", "reason", "energy"):
+            column.prop(settings, f"show_{name}")
+
+
+CLASSES = (
+    INTENTIONALITY_UL_agents,
+    INTENTIONALITY_UL_segments,
+    INTENTIONALITY_UL_interactions,
+    INTENTIONALITY_PT_analysis,
+    INTENTIONALITY_PT_interactions,
+)

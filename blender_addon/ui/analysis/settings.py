@@ -1,0 +1,117 @@
+"""The scene's options and the add-on's preferences."""
+
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty
+
+from ...errors import InputError
+from ...scene import markers, overrides, store
+
+
+def _scene_flag(key: str, name: str, description: str, update: Any) -> Any:
+    """A checkbox for a plain ID property, which `scene.markers` reads without the add-on."""
+
+    def write(settings: Any, value: bool) -> None:
+        settings.id_data[key] = value
+        update(settings.id_data)
+
+    return BoolProperty(
+        name=name,
+        description=description,
+        get=lambda settings: bool(settings.id_data.get(key)),
+        set=write,
+        options=set(),
+    )
+
+
+def _show_in_renders(scene: Any) -> None:
+    for marker in filter(store.is_marker, scene.objects):
+        marker.hide_render = not scene[markers.IN_RENDERS]
+
+
+def redraw(_owner: Any = None, _context: Any = None) -> None:
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            area.tag_redraw()
+
+
+def _overlay(name: str, description: str) -> Any:
+    return BoolProperty(name=name, description=description, default=True, options=set(), update=redraw)
+
+
+def _check_again(settings: Any, _context: Any) -> None:
+    settings.id_data.update_tag()
+
+
+def _set_excluded(_settings: Any, excluded: bool) -> None:
+    overrides.set_excluded(bpy.context.object, excluded)
+    bpy.context.object.update_tag()
+
+
+class IntentionalitySettings(bpy.types.PropertyGroup):
+    method: EnumProperty(
+        name="Method",
+        items=[
+            ("physics", "Physics", "Use the whole body, and follow energy through contacts"),
+            (
+                "paper",
+                "Paper",
+                "The four rules of Synakowski, Feng and Martinez, on the centre of mass alone",
+            ),
+        ],
+        options=set(),
+    )
+    live: BoolProperty(
+        name="Live Update",
+        description="Analyze an agent again as soon as its animation is edited",
+        options=set(),
+        update=_check_again,
+    )
+    show_band: _overlay("Timeline Band", "Show the labels in the Timeline and the Dope Sheet")
+    show_crosshair: _overlay("Crosshair", "Mark each agent's centre of mass")
+    show_trail: _overlay("Trail", "Show the path of the listed agent's centre of mass, coloured by label")
+    show_support: _overlay("Support Area", "Outline what the listed character stands on")
+    show_reason: _overlay("Reason", "Write the current segment's reason in the viewport")
+    show_energy: _overlay("Energy Curve", "Plot the listed agent's energy in the Graph Editor")
+    on_timeline: _scene_flag(
+        markers.ON_TIMELINE,
+        "Timeline Markers",
+        "Add a timeline marker wherever a label changes. Your own markers are left alone",
+        markers.refresh_timeline,
+    )
+    in_renders: _scene_flag(
+        markers.IN_RENDERS, "Markers in Renders", "Let the markers show in renders", _show_in_renders
+    )
+    excluded: BoolProperty(
+        name="Has No Mass",
+        description="Leave this mesh out of the mass of the body that it belongs to",
+        get=lambda _settings: bpy.context.object is not None and overrides.is_excluded(bpy.context.object),
+        set=_set_excluded,
+        options=set(),
+    )
+
+
+def _recolour(_preferences: Any, _context: Any) -> None:
+    for scene in bpy.data.scenes:
+        try:
+            markers.repaint(scene, store.markers_of(scene))
+        except InputError:
+            continue  # a newer version's result, as the panel says
+    redraw()
+
+
+class IntentionalityPreferences(bpy.types.AddonPreferences):
+    bl_idname = markers.ADD_ON
+
+    colour_blind_safe: BoolProperty(
+        name="Colour-Blind-Safe Colours",
+        description="Dark blue and light orange instead of blue and red",
+        update=_recolour,
+    )
+
+    def draw(self, _context: Any) -> None:
+        self.layout.prop(self, "colour_blind_safe")
+
+
+CLASSES = (IntentionalitySettings, IntentionalityPreferences)

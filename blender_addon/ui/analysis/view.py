@@ -1,0 +1,150 @@
+"""What the panel and the overlays show, worked out once and not on each redraw.
+
+It holds names and arrays, never Blender's objects, so an undo or a file load leaves nothing dangling.
+"""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...errors import InputError
+from ...intent.corrections import correct
+from ...intent.disputes import Dispute, find_disputes
+from ...intent.result import AgentResult, Analysis, Segment
+from ...scene import corrections, markers, store
+
+
+@dataclass(eq=False)
+class View:
+    measured: Analysis
+    analysis: Analysis  # with the user's corrections
+    colours: markers.Colours
+    gravity: tuple[float, ...]  # in scene units
+    hidden: frozenset[str] = frozenset()  # agents whose markers the user has hidden
+    focus: int = 0  # the agent that the panel and the overlays go into
+    drawn: dict[str, Any] = field(default_factory=dict)  # what each overlay keeps between redraws
+    _disputes: dict[int, list[Dispute]] = field(default_factory=dict)
+
+    @property
+    def agent(self) -> AgentResult:
+        return self.analysis.agents[self.focus]
+
+    @cached_property
+    def indices(self) -> dict[str, int]:
+        return {agent.name: index for index, agent in enumerate(self.analysis.agents)}
+
+    @cached_property
+    def centres(self) -> np.ndarray:
+        """(frames, agents, 3)"""
+        return np.stack([agent.centre for agent in self.analysis.agents], axis=1)
+
+    @property
+    def disputes(self) -> list[Dispute]:
+        if self.focus not in self._disputes:
+            measured = self.measured.agents[self.focus]
+            self._disputes[self.focus] = find_disputes(measured, self.agent, self.analysis.fps, self.gravity)
+        return self._disputes[self.focus]
+
+    def dispute_at(self, frame: int) -> Dispute | None:
+        return next((dispute for dispute in self.disputes if dispute.start <= frame <= dispute.end), None)
+
+    def segment_index(self, frame: int) -> int:
+        """Of the agent in focus; -1 outside the analysis."""
+        if frame > self.analysis.frame_end:
+            return -1
+        return bisect_right(self.agent.segments, frame, key=lambda segment: segment.start) - 1
+
+    def segment_at(self, frame: int) -> Segment | None:
+        index = self.segment_index(frame)
+        return self.agent.segments[index] if index >= 0 else None
+
+    def frame_colours(self) -> np.ndarray:
+        """(frames, 4) for the agent in focus."""
+        if self.drawn.get("colours of") != self.focus:
+            colours = np.array([(*self.colours[s.label], 1.0) for s in self.agent.segments], np.float32)
+            self.drawn.update({"colours of": self.focus, "colours": colours[self.agent.segment_indices()]})
+        return self.drawn["colours"]
+
+
+@dataclass
+class _Slot:
+    view: View | None = None
+    problem: str = ""
+    signature: Any = None
+    is_dirty: bool = True
+    active: str = ""  # the object that was active when last seen
+
+
+_slots: dict[int, _Slot] = {}
+
+
+def invalidate() -> None:
+    for slot in _slots.values():
+        slot.is_dirty = True
+
+
+def forget() -> None:
+    _slots.clear()
+
+
+def current(scene: Any) -> View | None:
+    """The same object for as long as the result, its names and its corrections are the same."""
+    slot = _slots.setdefault(scene.session_uid, _Slot())
+    if slot.is_dirty:
+        slot.is_dirty, slot.problem = False, ""
+        try:
+            _refresh(slot, scene)
+        except InputError as error:
+            slot.view, slot.signature, slot.problem = None, None, str(error)
+    return slot.view
+
+
+def problem(scene: Any) -> str:
+    """Why the stored result can't be shown, if it can't."""
+    current(scene)
+    return _slots[scene.session_uid].problem
+
+
+def _refresh(slot: _Slot, scene: Any) -> None:
+    objects = store.objects_by_name(scene)
+    named = {store.agent_name(m): m for m in store.markers_of(scene) if not store.lost_its_agent(m, objects)}
+    ranges, colours = corrections.of_agents(scene, named), markers.label_colours()
+    signature = ([store.stamp(marker) for marker in named.values()], ranges, colours)
+    if signature != slot.signature:
+        before, measured = slot.view, store.read_result(scene)
+        slot.signature, slot.view = signature, None
+        if measured is not None:
+            gravity = tuple(scene.gravity / scene.unit_settings.scale_length)
+            slot.view = View(measured, correct(measured, ranges), colours, gravity)
+            slot.view.focus = (
+                slot.view.indices.get(before.agent.name, 0) if before else _most_telling(slot.view)
+            )
+            slot.active = slot.active if before else ""
+    if slot.view is not None:
+        layer = _view_layer(scene)
+        slot.view.hidden = frozenset(name for name, m in named.items() if not m.visible_get(view_layer=layer))
+        _follow_selection(slot, slot.view, layer.objects.active)
+
+
+def _view_layer(scene: Any) -> Any:
+    return bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
+
+
+def _most_telling(view: View) -> int:
+    """The first character that loses control, or failing that the first character."""
+    agents = view.analysis.agents
+    return max(range(len(agents)), key=lambda i: (agents[i].is_character, bool(agents[i].events)))
+
+
+def _follow_selection(slot: _Slot, view: View, active: Any) -> None:
+    if active is None or active.name == slot.active:
+        return
+    slot.active = active.name
+    while active is not None and active.name not in view.indices:
+        active = active.parent
+    if active is not None:
+        view.focus = view.indices[active.name]

@@ -1,0 +1,57 @@
+"""Pieces that the panels share."""
+
+import textwrap
+from typing import Any
+
+import blf
+
+TAB = "Intentionality"
+MARGINS = 62  # px of the sidebar's width that tabs and padding take
+SAMPLE = "Gains energy with every step, then drops 0.8 m"  # for the width of an average letter
+
+
+class Sidebar:
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = TAB
+
+
+def ui_scale(context: Any) -> float:
+    return context.preferences.system.ui_scale or 1.0  # 0 without a window
+
+
+def paragraph(layout: Any, context: Any, text: str) -> None:
+    """Blender's labels don't wrap."""
+    scale = ui_scale(context)
+    blf.size(0, context.preferences.ui_styles[0].widget.points * scale)
+    letter = blf.dimensions(0, SAMPLE)[0] / len(SAMPLE)
+    column = layout.column(align=True)
+    column.scale_y = 0.8
+    for line in textwrap.wrap(text, max(int((context.region.width - MARGINS * scale) / letter), 10)):
+        column.label(text=line, translate=False)
+
+
+def swatch(layout: Any, colour: tuple[float, float, float]) -> None:
+    layout.template_node_socket(color=(*colour, 1.0))
+
+
+def rows(layout: Any, context: Any, kind: Any, name: str, count: int, most: int) -> None:
+    """A scrolling list of `count` rows, which `kind.draw_item` fills in by their index.
+
+    Blender lists only its own collections, so blank items on the window manager stand in for ours.
+    """
+    lists = context.window_manager.intentionality
+    items = getattr(lists, f"{name}s")
+    while len(items) > count:
+        items.remove(len(items) - 1)
+    for _ in range(count - len(items)):
+        items.add()
+    shown = max(min(count, most), 1)
+    layout.template_list(kind.__name__, "", lists, f"{name}s", lists, name, rows=shown, maxrows=shown)
+
+
+class Rows:
+    """The base of a list that `rows` draws. Its items have no names to filter by."""
+
+    def draw_filter(self, _context: Any, _layout: Any) -> None:
+        pass

@@ -1,0 +1,86 @@
+"""Build and validate the extension's zips, one for each platform, with the wheels that Blender lacks."""
+
+import argparse
+import importlib.util
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+MANIFEST = ROOT / "blender_manifest.toml"
+
+EXPORTERS = ("jinja2==3.1.6", "markupsafe==3.0.3", "pympi-ling==1.71", "opentimelineio==0.18.1")
+# Blender brings numpy. Blender 4.2 has numpy 1.24, for which scipy 1.15 is the last.
+REQUIREMENTS = {"3.11": ("scipy==1.15.3", *EXPORTERS), "3.13": ("scipy==1.16.3", *EXPORTERS)}
+# The oldest system that each wheel may ask for. Blender itself needs glibc 2.28.
+WHEEL_TAGS = {
+    "linux-x64": ("manylinux_2_28_x86_64", "manylinux_2_27_x86_64", "manylinux2014_x86_64"),
+    "macos-arm64": ("macosx_12_0_arm64",),
+    "macos-x64": ("macosx_11_0_x86_64",),
+    "windows-x64": ("win_amd64",),
+}
+
+
+def fetch_wheels(platform: str, python: str, cache: Path) -> list[Path]:
+    folder = cache / f"{platform}-{python}"
+    receipt, wanted = folder / "requirements.txt", "\n".join(REQUIREMENTS[python])
+    if not receipt.exists() or receipt.read_text() != wanted:
+        shutil.rmtree(folder, ignore_errors=True)
+        options = ["--quiet", "--no-deps", "--only-binary=:all:", f"--python-version={python}"]
+        tags = [f"--platform={tag}" for tag in WHEEL_TAGS[platform]]
+        run("-m", "pip", "download", *options, *tags, f"--dest={folder}", *REQUIREMENTS[python])
+        receipt.write_text(wanted)
+    return sorted(folder.glob("*.whl"))
+
+
+def stage(folder: Path, platform: str, cache: Path) -> None:
+    """Blender wants `__init__.py` beside the manifest."""
+    shutil.copytree(ROOT / "blender_addon", folder, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.rmtree(folder / "studies")
+    shutil.copy(ROOT / "LICENSE", folder)
+    (folder / "wheels").mkdir()
+    for python in REQUIREMENTS:
+        for wheel in fetch_wheels(platform, python, cache):
+            shutil.copy(wheel, folder / "wheels")
+    wheels = sorted(f"./wheels/{wheel.name}" for wheel in (folder / "wheels").iterdir())
+    others = [line for line in MANIFEST.read_text().splitlines() if not line.startswith(("platforms", "#"))]
+    lines = [f"platforms = {json.dumps([platform])}", f"wheels = {json.dumps(wheels, indent=2)}", *others, ""]
+    (folder / MANIFEST.name).write_text("\n".join(lines))
+
+
+def extension_tool() -> Path:
+    """Blender's own builder, from the bpy wheel."""
+    bpy = Path(importlib.util.find_spec("bpy").origin).parent
+    return next(bpy.glob("*/scripts/addons_core/bl_pkg/cli/blender_ext.py"))
+
+
+def run(*arguments: object) -> None:
+    subprocess.run([sys.executable, *map(str, arguments)], check=True)
+
+
+def main() -> None:
+    manifest = tomllib.loads(MANIFEST.read_text())
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--platform", action="append", choices=manifest["platforms"], help="default: all")
+    parser.add_argument("--out", type=Path, default=ROOT / "dist", help="the folder for the zips")
+    parser.add_argument(
+        "--wheels", type=Path, default=ROOT / "build" / "wheels", help="where downloads are kept"
+    )
+    options = parser.parse_args()
+    options.out.mkdir(parents=True, exist_ok=True)
+    for platform in options.platform or manifest["platforms"]:
+        with tempfile.TemporaryDirectory() as scratch:
+            source = Path(scratch) / "source"
+            archive = Path(scratch) / f"{manifest['id']}-{manifest['version']}-{platform}.zip"
+            stage(source, platform, options.wheels)
+            run(extension_tool(), "build", "--source-dir", source, "--output-filepath", archive)
+            run(extension_tool(), "validate", archive)
+            print(shutil.move(archive, options.out / archive.name))
+
+
+if __name__ == "__main__":
+    main()
