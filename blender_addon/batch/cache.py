@@ -30,9 +30,9 @@ def cache_folder() -> Path:
 
 @cache
 def code_digest() -> str:
-    """Of this package's code and models. It is also the entries' format version."""
+    """Of this package's code, models and word lists. It is also the entries' format version."""
     package = Path(__file__).parents[1]
-    files = (file for file in package.rglob("*") if file.suffix in (".py", ".npz", ".json"))
+    files = (file for file in package.rglob("*") if file.is_file() and "__pycache__" not in file.parts)
     return hashlib.sha256("".join(sorted(map(_digest, files))).encode()).hexdigest()
 
 

@@ -1,7 +1,6 @@
 """The same calls on a Dask cluster. Its machines need this package, and the files under the same paths."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from ..errors import InputError
@@ -10,10 +9,11 @@ from .task import Failure, Outcome
 from .workers import Workers
 
 CONNECT_TIMEOUT = 30.0  # s for the scheduler to answer, and again for its first worker to join
+_workers = Workers()  # used on a Dask worker, and kept between runs
 
 
 class Cluster:
-    def __init__(self, address: str, timeout: float) -> None:
+    def __init__(self, address: str) -> None:
         try:
             from distributed import Client
         except ImportError:
@@ -23,14 +23,13 @@ class Cluster:
             self._client.wait_for_workers(1, timeout=CONNECT_TIMEOUT)
         except (OSError, ValueError) as error:
             raise InputError(f"No Dask cluster with a worker at {address}: {error}") from None
-        self._timeout = timeout
         # Calls in flight: enough to keep workers that join later busy too.
         self.capacity = max(16, 2 * sum(self._client.nthreads().values()))
 
-    def call(self, function: Callable[[Any], Any], item: Any) -> Outcome:
+    def call(self, function: Callable[[Any], Any], item: Any, timeout: float) -> Outcome:
         from distributed import KilledWorker
 
-        call = _Call(function, item, self._timeout, code_digest())
+        call = _Call(function, item, timeout, code_digest())
         try:
             return self._client.submit(call, pure=False).result()
         except KilledWorker:
@@ -49,9 +48,4 @@ class _Call:
     def __call__(self) -> Outcome:
         if self.code != code_digest():
             raise InputError("A Dask worker has another version of Intentionality: install this one on all")
-        return _workers(self.timeout).call(self.function, self.item)
-
-
-@cache
-def _workers(timeout: float) -> Workers:
-    return Workers(timeout)
+        return _workers.call(self.function, self.item, self.timeout)

@@ -6,7 +6,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -31,9 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--timeout",
         type=positive(float),
-        default=TIMEOUT,
         metavar="SECONDS",
-        help="give up on a file after this long (default: %(default).0f)",
+        help=f"give up on a file after this long (default: {TIMEOUT:.0f}, and a day for video)",
     )
     group.add_argument("--fresh", action="store_true", help="redo files that an earlier run finished")
     group.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
@@ -60,7 +59,7 @@ def run_all(
     *,
     inputs: Callable[[Item], Iterable[Path]] | None = None,
     jobs: int | None = None,
-    timeout: float = TIMEOUT,
+    timeout: float | Callable[[Item], float] | None = None,
     fresh: bool = False,
     scheduler: str | None = None,
     in_process: bool = False,
@@ -83,25 +82,30 @@ def run_all(
     """
     with ExitStack() as stack:
         threads = min(jobs or core_count(), len(items)) or 1
-        call: Callable[[Any, Any], Outcome] = attempt
         runner: Any = None
         if scheduler:
             from .cluster import Cluster
 
-            runner = Cluster(scheduler, timeout)
+            runner = Cluster(scheduler)
             threads = jobs or runner.capacity
         elif not in_process:
-            runner = Workers(timeout)
+            runner = Workers()
         pool = ThreadPoolExecutor(threads)
         # In reverse: stop handing out work, end what is running, and wait for the threads.
         stack.callback(pool.shutdown)
         if runner:
-            call = stack.enter_context(closing(runner)).call
+            stack.callback(runner.close)
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
+
+        def compute(function: Any, item: Item) -> Outcome:
+            seconds = timeout(item) if callable(timeout) else timeout or TIMEOUT
+            return runner.call(function, item, seconds) if runner else attempt(function, item)
+
+        call = compute
         if inputs:
             from .cache import Cache
 
-            call = Cache(call, inputs, fresh).call
+            call = Cache(compute, inputs, fresh).call
         advance = progress or _show_progress(len(items), stack)
 
         def work(item: Item) -> Any:

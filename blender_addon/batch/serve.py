@@ -3,6 +3,7 @@
 import faulthandler
 import os
 import pickle
+import shutil
 import signal
 from typing import Any
 
@@ -12,7 +13,8 @@ READY = b"intentionality worker ready\n"
 ORPHAN_GRACE = 10.0  # s past the timeout, after which a stuck worker whose parent was killed ends itself
 
 
-def serve() -> None:
+def serve(folder: str) -> None:
+    """`folder` is this worker's own, for temporary files."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches us too, and the parent decides.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -26,6 +28,7 @@ def serve() -> None:
             replies.write(pickle.dumps(attempt(_call, request)))
             faulthandler.cancel_dump_traceback_later()
     finally:
+        shutil.rmtree(folder, ignore_errors=True)  # A killed parent cannot.
         os._exit(0)  # Some versions of bpy hang in an orderly exit.
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 if __name__ == "__main__":
-    name = sys.argv[-1]
+    name, folder = sys.argv[-2:]
     spec: Any = importlib.util.spec_from_file_location(name, Path(__file__).parents[1] / "__init__.py")
     sys.modules[name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules[name])
-    importlib.import_module(f"{name}.batch.serve").serve()
+    importlib.import_module(f"{name}.batch.serve").serve(folder)

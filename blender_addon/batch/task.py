@@ -51,6 +51,11 @@ def depends_on(*paths: Path) -> None:
     _stamps.get({}).update({str(path.absolute()): stamp(path) for path in paths})
 
 
+def redo_next_time() -> None:
+    """Keep the running call's result from being used again, as when a part of its work failed."""
+    _stamps.get({})["\0"] = "unlike any file's stamp"
+
+
 def stamp(path: Path) -> str:
     if path.is_dir():
         return ";".join(f"{file.name}={stamp(file)}" for file in sorted(path.rglob("*")) if file.is_file())

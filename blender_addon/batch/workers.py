@@ -29,23 +29,22 @@ def blender_program() -> str | None:
 class Workers:
     """Lends an idle process to each calling thread, and starts one when none is idle."""
 
-    def __init__(self, timeout: float) -> None:
-        self._timeout = timeout
+    def __init__(self) -> None:
         self._lock = threading.Lock()
         self._idle: list[_Process] = []
         self._alive: set[_Process] = set()
         self._closed = False
 
-    def call(self, function: Callable[[Any], Any], item: Any) -> Outcome:
+    def call(self, function: Callable[[Any], Any], item: Any, timeout: float) -> Outcome:
         request = pickle.dumps((function, item))
         for must_be_new in (False, True):
             process = self._borrow(must_be_new)
-            outcome = process.call(request, self._timeout)
+            outcome = process.call(request, timeout)
             self._give_back(process, usable=outcome is not None and process.calls < CALLS_PER_PROCESS)
             if outcome is not None:
                 return outcome
             if process.timed_out:
-                message = f"Stopped after {self._timeout:g} s. If it needs longer, raise --timeout"
+                message = f"Stopped after {timeout:g} s. If it needs longer, raise --timeout"
                 return Outcome(Failure(message), {})
             if process.calls == 1:  # Otherwise an earlier file may have done the damage.
                 break
@@ -86,7 +85,7 @@ class _Process:
         self._log = Path(self._folder.name, "log.txt")
         with self._log.open("wb") as log:
             self._process: Any = subprocess.Popen(
-                _command(),
+                [*_command(), self._folder.name],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,

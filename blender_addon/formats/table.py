@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -42,30 +42,35 @@ class Table:
 
 
 def read_table(
-    path: Path, required: Columns, optional: Columns | None = None, headerless: bool = False
+    path: Path,
+    required: Columns,
+    optional: Columns | None = None,
+    headerless: bool = False,
+    units: Collection[str] = (),
+    max_rows: int | None = None,
 ) -> Table:
     """With `headerless`, a file with no header may hold just the required columns, in order.
 
     `read_table(path, {"word": ["verb"]}, headerless=True).columns["word"]` reads a word list.
+    `units` are those that a heading may end in without brackets, as in "time_ms".
     """
     limits.check_file(path, limits.MAX_TEXT_BYTES)
     with _open(path) as file:
         head = _head(file)
         wanted = {**required, **(optional or {})}
-        header = _find_header(head, required, wanted) or (_no_header(head, required) if headerless else None)
+        header = _find_header(head, required, wanted, units) or (
+            _no_header(head, required) if headerless else None
+        )
         if header is None:
             first = next((line.strip() for line in head if line.strip()), None)
             found = f"it starts with {first[:60]!r}" if first else "the file is empty"
             raise InputError(f"No header row with the columns {', '.join(required)}: {found}")
-        return _read_rows(chain(head[header.line :], file), header)
+        return _read_rows(chain(head[header.line :], file), header, max_rows)
 
 
-def has_columns(path: Path, columns: Columns) -> bool:
+def has_columns(path: Path, columns: Columns, units: Collection[str] = ()) -> bool:
     with _open(path) as file:
-        head = _head(file)
-    return any(
-        columns.keys() <= {name for name, _ in _match(cells, columns)} for _, _, cells in _splits(head)
-    )
+        return _find_header(_head(file), columns, columns, units) is not None
 
 
 def plain_word(text: str) -> str:
@@ -79,6 +84,7 @@ class _Header:
     separator: str
     cells: list[str]
     places: dict[str, int]
+    units: dict[str, str]
 
 
 def _open(path: Path) -> TextIO:
@@ -101,9 +107,17 @@ def _splits(head: list[str]) -> Iterator[tuple[int, str, list[str]]]:
             yield number, separator, next(_reader([line[: csv.field_size_limit() - 1]], separator), [])
 
 
-def _match(cells: list[str], wanted: Columns) -> list[tuple[str, int]]:
+def _heading(cell: str, units: Collection[str]) -> tuple[str, str]:
+    """Its plain word and its unit."""
+    text = cell.strip()[:200]
+    if bracketed := _UNIT.search(text):
+        return plain_word(text[: bracketed.start()]), bracketed[1].strip()
+    *words, last = re.split(r"[\s_/]+", text)
+    return (plain_word("".join(words)), last) if words and last.lower() in units else (plain_word(text), "")
+
+
+def _match(headings: list[str], wanted: Columns) -> list[tuple[str, int]]:
     """The wanted columns among these headings. A column's own name beats its other headings."""
-    headings = [plain_word(_UNIT.sub("", cell[:200])) for cell in cells]
     found = []
     for name, others in wanted.items():
         best = next((word for word in map(plain_word, (name, *others)) if word in headings), None)
@@ -111,10 +125,13 @@ def _match(cells: list[str], wanted: Columns) -> list[tuple[str, int]]:
     return found
 
 
-def _find_header(head: list[str], required: Columns, wanted: Columns) -> _Header | None:
+def _find_header(
+    head: list[str], required: Columns, wanted: Columns, units: Collection[str]
+) -> _Header | None:
     candidates = []
     for number, separator, cells in _splits(head):
-        found = _match(cells, wanted)
+        headings = [_heading(cell, units) for cell in cells]
+        found = _match([word for word, _ in headings], wanted)
         if required.keys() <= dict(found).keys() and (separator != " " or len(required) > 1):
             # A title may mention the columns too, but the header has more of them and fewer other words.
             candidates.append(((separator == " ", -len(dict(found)), number), separator, cells, found))
@@ -124,7 +141,8 @@ def _find_header(head: list[str], required: Columns, wanted: Columns) -> _Header
     for name, place in found:
         if dict(found)[name] != place:
             raise InputError(f"Line {number}: two columns are headed {cells[place]!r}. Remove or rename one")
-    return _Header(number, separator, cells, dict(found))
+    named = {name: unit for name, place in found if (unit := _heading(cells[place], units)[1])}
+    return _Header(number, separator, cells, dict(found), named)
 
 
 def _no_header(head: list[str], required: Columns) -> _Header | None:
@@ -132,7 +150,9 @@ def _no_header(head: list[str], required: Columns) -> _Header | None:
     for separator in ";\t,| ":  # Where there are semicolons, commas are decimal marks.
         widths = {len(cells) for _, _, cells in _rows_of(lines, separator)}
         if widths == {len(required)}:
-            return _Header(0, separator, [""] * len(required), {name: i for i, name in enumerate(required)})
+            return _Header(
+                0, separator, [""] * len(required), {name: i for i, name in enumerate(required)}, {}
+            )
     return None
 
 
@@ -152,12 +172,12 @@ def _rows_of(lines: Iterable[str], separator: str) -> Iterator[tuple[int, int, l
         raise InputError(f"Not a table: {error}. A quotation mark may be unclosed") from None
 
 
-def _read_rows(lines: Iterable[str], header: _Header) -> Table:
+def _read_rows(lines: Iterable[str], header: _Header, max_rows: int | None) -> Table:
     columns: dict[str, list[str]] = {name: [] for name in header.places}
     fillers = [(columns[name].append, place) for name, place in header.places.items()]
     width, numbers = len(header.cells), []
     headings = [cell.strip() for cell in header.cells if cell.strip()]
-    for first, last, cells in _rows_of(lines, header.separator):
+    for first, last, cells in islice(_rows_of(lines, header.separator), max_rows):
         if len(cells) > width:
             raise InputError(
                 f"Line {header.line + first} has {len(cells)} cells, and the header has {width}. "
@@ -177,5 +197,4 @@ def _read_rows(lines: Iterable[str], header: _Header) -> Table:
         if "\ufffd" in "".join(cells):
             line = next(line for line, cell in zip(numbers, cells, strict=True) if "\ufffd" in cell)
             raise InputError(f"Line {line} is not UTF-8 text. Save the file as CSV UTF-8")
-    units = {name: _UNIT.search(header.cells[place][:200]) for name, place in header.places.items()}
-    return Table(columns, {name: unit[1].strip() for name, unit in units.items() if unit}, numbers)
+    return Table(columns, header.units, numbers)

@@ -1,0 +1,111 @@
+"""Label files, folders or the open scene; print the verdicts, and write the reports that were asked for."""
+
+import argparse
+import sys
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+from ...batch import run as batch
+from ...batch.sources import Kind, kind_of, read_options
+from ...batch.spool import Spool
+from ...batch.task import Failure, attempt
+from ...errors import InputError
+from ...formats.entries import Entry, printable
+from ...formats.export import write_entries
+from . import checking, outputs, summary
+from .checking import Row
+from .job import Done, Job, Settings, evaluate
+from .options import add_arguments
+from .plan import Plan, make_plan
+
+__all__ = ["add_arguments", "run"]
+
+INPUT_FAILED, NOT_AS_EXPECTED = 1, 3
+VIDEO_TIMEOUT = 24 * 3600.0  # s; finding the people takes about as long as the footage plays
+
+
+def run(args: argparse.Namespace) -> int:
+    try:
+        plan = make_plan(args)
+    except (InputError, OSError) as error:
+        return args.usage_error(str(error))
+    with closing(Spool()) as entries:
+        rows, problems = _collect(plan.jobs, args, entries)
+        scores = checking.score(rows, plan.labels, args.skip_family)
+        facts = {"settings": _settings_record(args), **({"scores": scores} if scores else {})}
+        for suffix, path in outputs.chosen(args, outputs.REPORTS).items():
+            try:
+                write_entries(path, entries, suffix, facts)
+            except InputError as error:
+                problems.append(str(error))
+        summary.print_clips(rows, plan.labels)
+        if args.segments or len(rows) == 1:
+            summary.print_segments(entries, named=len(rows) > 1)
+        if scores:
+            summary.print_scores(scores)
+    return _conclude(plan, rows, problems)
+
+
+def _collect(jobs: list[Job], args: argparse.Namespace, entries: Spool) -> tuple[list[Row], list[str]]:
+    rows, problems = [], []
+    try:
+        with closing(_results(jobs, args)) as results:
+            for job, result in zip(jobs, results, strict=True):
+                if isinstance(result, Failure):
+                    sys.stderr.write(result.details)
+                    result = Done([Entry(job.source, error=result.message)], [])
+                problems += result.problems
+                for entry in result.entries:
+                    rows.append(summary.row_of(entry))
+                    entries.append(entry)
+    finally:
+        outputs.remove_partial_files(jobs)
+    return rows, problems
+
+
+def _results(jobs: list[Job], args: argparse.Namespace) -> Generator[Any, None, None]:
+    function = partial(evaluate, Settings(args.method, tuple(args.without), bool(args.html), args.overwrite))
+    if len(jobs) == 1 and _runs_here(jobs[0], args):
+        yield attempt(function, jobs[0]).value
+    else:
+        options = batch.bulk_options(args) | {"timeout": args.timeout or _usual_timeout}
+        yield from batch.run_all(function, jobs, inputs=lambda job: [job.path] if job.path else [], **options)
+
+
+def _runs_here(job: Job, args: argparse.Namespace) -> bool:
+    """The open scene must. A lone table or JSON file can, since its reader neither crashes nor chatters."""
+    if job.path is None:
+        return True
+    needs_worker = args.scheduler or args.timeout or args.save or args.video
+    return not needs_worker and kind_of(job.path) not in (Kind.BLENDER, Kind.VIDEO)
+
+
+def _usual_timeout(job: Job) -> float:
+    is_video = ".mp4" in job.targets or (job.path and kind_of(job.path) is Kind.VIDEO)
+    return VIDEO_TIMEOUT if is_video else batch.TIMEOUT
+
+
+def _settings_record(args: argparse.Namespace) -> dict[str, Any]:
+    return {
+        "method": args.method,
+        "without": args.without,
+        **asdict(read_options(args)),
+        "labels": args.labels and str(args.labels),
+        "skip_family": args.skip_family,
+    }
+
+
+def _conclude(plan: Plan, rows: list[Row], problems: list[str]) -> int:
+    surprises = [
+        f"{source}{f' ({action})' if action else ''}: {complaint}"
+        for source, action, complaint in checking.surprises(rows, plan.expected)
+    ]
+    sys.stdout.flush()
+    for line in (*plan.notes, *problems, *surprises):
+        print(printable(line), file=sys.stderr)
+    if problems or not all(row.verdict for row in rows):
+        return INPUT_FAILED
+    return NOT_AS_EXPECTED if surprises else 0

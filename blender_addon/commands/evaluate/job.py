@@ -1,0 +1,143 @@
+"""The work on one input, which mostly runs in a worker process."""
+
+import re
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from ... import video
+from ...batch import sources
+from ...batch.sources import Kind, ReadOptions
+from ...batch.task import depends_on, failure_from, redo_next_time
+from ...errors import InputError
+from ...formats.entries import Entry
+from ...formats.export import export
+from ...formats.output import whole_file
+from ...formats.pictures import take_poses
+from ...intent.result import Analysis
+from ...motion.clip import Clip
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where one kind of per-clip file goes."""
+
+    path: Path
+    exact: bool  # whether the user gave this very name, so that the action's is not added
+
+
+@dataclass(frozen=True)
+class Job:
+    source: str  # as the user wrote it
+    path: Path | None  # absolute, or None for the open scene
+    reading: ReadOptions
+    targets: dict[str, Target] = field(default_factory=dict)  # by suffix
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: str
+    without: tuple[str, ...]
+    poses: bool
+    overwrite: bool
+
+
+@dataclass(frozen=True)
+class Done:
+    entries: list[Entry]
+    problems: list[str]  # files that could not be written; the clips are reported all the same
+
+
+def evaluate(settings: Settings, job: Job) -> Done:
+    from ...intent.analysis import analyze
+
+    kind = sources.kind_of(job.path) if job.path else Kind.BLENDER
+    done, written = Done([], []), set[Path]()
+    for clip in _clips(job):
+        found = analysis = analyze(replace(clip, source=job.source), settings.method, settings.without)
+        if kind is Kind.BLENDER:
+            from ...scene.corrections import corrected
+
+            analysis = corrected(_bpy().context.scene, found)
+        done.entries.append(Entry(job.source, analysis, poses=take_poses(clip) if settings.poses else ()))
+        for suffix, target in job.targets.items():
+            try:
+                path = _destination(target, clip.action, written, settings.overwrite)
+                _write(path, suffix, job.path, kind, clip, found, analysis)
+            except (InputError, OSError) as error:
+                done.problems.append(f"{job.source}: {failure_from(error).message}")
+                redo_next_time()
+            else:
+                depends_on(path)
+    if not done.entries:
+        raise InputError("It holds no animation")
+    return done
+
+
+def _clips(job: Job) -> Iterator[Clip]:
+    if job.path:
+        yield from sources.read_clips(job.path, job.reading)
+    else:
+        from ...scene.reading import read_scene
+
+        yield sources.with_gravity(read_scene(_bpy().context.scene), job.reading.gravity)
+
+
+def _destination(target: Target, action: str | None, written: set[Path], overwrite: bool) -> Path:
+    path = target.path
+    if target.exact and path in written:
+        raise InputError(f"It holds several clips, and {path.name} takes only the first. Name a folder")
+    if action and not target.exact:
+        stem = path.stem + "@" + re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", action)[:80]
+        names = (path.with_stem(f"{stem}-{n}" if n > 1 else stem) for n in count(1))
+        path = next(name for name in names if name not in written)
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists. Pass --overwrite to replace it")
+    written.add(path)
+    return path
+
+
+def _write(
+    path: Path, suffix: str, source: Any, kind: Kind | None, clip: Clip, found: Analysis, analysis: Analysis
+) -> None:
+    """`found` is the analysis before the user's corrections, which is what a scene stores."""
+    has_footage = kind is Kind.VIDEO and source.suffix.lower() in video.VIDEO_SUFFIXES
+    if suffix == ".eaf":
+        export(path, [analysis])
+    elif suffix == ".jsonl":
+        if has_footage:
+            with whole_file(path) as partial:
+                shutil.copyfile(video.keypoints_file(source), partial)
+    elif suffix == ".mp4" and has_footage:
+        video.write_labelled_video(source, analysis, path)
+    else:
+        from ...scene.markers import write_result
+
+        scene = _bpy().context.scene if kind is Kind.BLENDER else _scene_for(clip)
+        write_result(scene, found)
+        if suffix == ".mp4":
+            from ...scene.review import write_review_video
+
+            write_review_video(scene, analysis, path)
+        else:
+            with whole_file(path) as partial:
+                _bpy().ops.wm.save_as_mainfile(filepath=str(partial), copy=True)
+
+
+def _scene_for(clip: Clip) -> Any:
+    """An empty scene on the clip's timeline, for motion that did not come from Blender."""
+    _bpy().ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    scene = _bpy().context.scene
+    scene.frame_start, scene.frame_end = clip.frame_start, clip.frame_end
+    scene.render.fps = max(round(clip.fps), 1)
+    scene.render.fps_base = scene.render.fps / clip.fps
+    return scene
+
+
+def _bpy() -> Any:
+    import bpy
+
+    return bpy

@@ -1,0 +1,68 @@
+"""The command line of `evaluate`."""
+
+import argparse
+from pathlib import Path
+
+from ...batch import run, sources
+
+METHODS = ("physics", "paper")  # named here, since importing the rules costs as much as reading ten clips
+EPILOG = """Exit codes: 0 if every input was read; 1 if some failed (the rest are still reported);
+2 for wrong usage; 3 if all were read but a verdict is not the one that --expect gives."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage, parser.epilog = "%(prog)s PATH... [options]", EPILOG
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="a .blend, FBX, glTF, BVH, trajectory CSV, Maya JSON, video or keypoints file, or a folder. "
+        "Under `blender -b scene.blend -P`, leave it out for the open scene",
+    )
+    parser.add_argument("--method", choices=METHODS, default=METHODS[0], help="default: %(default)s")
+    parser.add_argument(
+        "--without", type=_words, action="extend", default=[], metavar="RULES", help="switch rules off: c3,c4"
+    )
+    parser.add_argument("--segments", action="store_true", help="print each segment (default for one clip)")
+    sources.add_arguments(parser)
+
+    group = parser.add_argument_group("reports")
+    for option, what in (
+        ("--json", "verdicts, segments, events and contacts"),
+        ("--csv", "a row for each agent and frame"),
+        ("--html", "a page with poses, labels and energy for each clip"),
+        ("--otio", "an OpenTimelineIO timeline with markers"),
+    ):
+        group.add_argument(option, type=Path, metavar="FILE", help=what)
+
+    group = parser.add_argument_group("a file for each clip", "OUT is a folder, or for one clip a file name.")
+    for option, what in (
+        ("--save", "a .blend with the markers"),
+        ("--video", "an MP4 with the markers and the label bar drawn on"),
+        ("--elan", "ELAN annotations (.eaf)"),
+        ("--keypoints", "the joints found in a video (.jsonl)"),
+    ):
+        group.add_argument(option, type=Path, metavar="OUT", help=what)
+    group.add_argument("--overwrite", action="store_true", help="replace files that exist (never an input)")
+
+    group = parser.add_argument_group("checking")
+    group.add_argument("--labels", type=Path, metavar="FILE", help="score against a table of file and label")
+    group.add_argument(
+        "--skip-family",
+        type=_words,
+        action="extend",
+        default=[],
+        metavar="NAMES",
+        help="leave these out of the score",
+    )
+    group.add_argument(
+        "--expect",
+        metavar="WHAT",
+        help="fail unless the verdicts are these: a label, a label file or a JSON report",
+    )
+    run.add_arguments(parser)
+
+
+def _words(text: str) -> list[str]:
+    return [word.strip().casefold() for word in text.split(",") if word.strip()]

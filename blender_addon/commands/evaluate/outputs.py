@@ -1,0 +1,115 @@
+"""Decide where everything goes before any work starts, so that no input and no one's work is overwritten."""
+
+import argparse
+import os
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+
+from ...batch.sources import Kind, holds_motion, kind_of, starts_with
+from ...errors import InputError
+from ...formats import frames, json_report
+from ...formats.entries import short_names
+from .job import Job, Target
+
+REPORTS = {"json": ".json", "csv": ".csv", "html": ".html", "otio": ".otio"}
+PER_CLIP = {"save": ".blend", "video": ".mp4", "elan": ".eaf", "keypoints": ".jsonl"}
+# How our own reports begin. A new run replaces those without being asked.
+_OPENINGS = {
+    ".json": json_report.OPENING,
+    ".csv": frames.OPENING,
+    ".html": "<!doctype html><!-- Intentionality report -->",
+}
+
+
+def chosen(args: argparse.Namespace, options: dict[str, str]) -> dict[str, Path]:
+    """The paths that the user gave for these options, by suffix."""
+    return {suffix: getattr(args, name) for name, suffix in options.items() if getattr(args, name)}
+
+
+def check_reports(args: argparse.Namespace, inputs: Iterable[Path]) -> None:
+    reports = chosen(args, REPORTS)
+    paths = [
+        *reports.values(),
+        *(path for suffix, path in chosen(args, PER_CLIP).items() if _is_name(path, suffix)),
+    ]
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("Two outputs have the same path")
+    protected = {_identity(path) for path in inputs if path.exists()}
+    for path in paths:
+        _check_folder(path.absolute().parent)
+        if path.exists() and _identity(path) in protected:
+            raise InputError(f"{path} is an input, and is never overwritten. Choose another name")
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is not a file. Give a file name")
+    for suffix, path in reports.items():
+        if (
+            not path.exists()
+            or not path.stat().st_size
+            or starts_with(path, _OPENINGS.get(suffix, "\0\0\0\0"))
+        ):
+            continue
+        # `--json *.json` takes the first input for the report's name.
+        if kind_of(path) in (Kind.BLENDER, Kind.VIDEO) or holds_motion(path):
+            raise InputError(f"{path} holds motion, and is never overwritten. Choose another name")
+        if not args.overwrite:
+            raise InputError(f"{path} exists. Pass --overwrite to replace it")
+
+
+def targets(args: argparse.Namespace, inputs: Sequence[Path]) -> list[dict[str, Target]]:
+    """For each input, where its own files go. A folder gets the inputs' subfolders."""
+    found: list[dict[str, Target]] = [{} for _ in inputs]
+    for suffix, place in chosen(args, PER_CLIP).items():
+        exact = _is_name(place, suffix)
+        if exact and len(inputs) > 1:
+            raise InputError(f"{place} can hold one clip, and there are {len(inputs)} inputs. Name a folder")
+        if not exact:
+            _check_folder(place.absolute())
+            for path in inputs:
+                if path.suffix.lower() == suffix and path.resolve().is_relative_to(place.resolve()):
+                    raise InputError(f"{place} holds inputs, such as {path.name}. Choose another folder")
+        for own, stem in zip(found, _stems(inputs, set(args.paths)), strict=True):
+            own[suffix] = Target((place if exact else place / (stem + suffix)).absolute(), exact)
+    return found
+
+
+def remove_partial_files(jobs: Iterable[Job]) -> None:
+    """Those that a worker was writing when it was stopped, in this run or an earlier one."""
+    paths = [target.path for job in jobs for target in job.targets.values()]
+    stems = {path.with_suffix("") for path in paths}
+    for folder in {path.parent for path in paths}:
+        for partial in folder.glob(".*.partial-*"):
+            stem = partial.name.lstrip(".").partition(".partial-")[0]
+            if folder / stem in stems or folder / stem.rpartition("@")[0] in stems:
+                partial.unlink(missing_ok=True)
+
+
+def _is_name(place: Path, suffix: str) -> bool:
+    return place.suffix.lower() == suffix
+
+
+def _stems(inputs: Sequence[Path], given: Collection[Path]) -> list[str]:
+    """Each input's path below the folder that was given, without its suffix. Clashing names keep more."""
+    full = short_names([os.path.abspath(path) for path in inputs]).values()  # noqa: PTH100
+    below = [
+        path.relative_to(next((up for up in path.parents if up in given), path.parent)) for path in inputs
+    ]
+    names = [str(name.with_suffix("")) if name.name else "clip" for name in below]
+    for longer in ([str(name) for name in below], full):
+        uses = Counter(name.casefold() for name in names)
+        names = [
+            name if uses[name.casefold()] == 1 else more for name, more in zip(names, longer, strict=True)
+        ]
+    return names
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    """The same through links, and in any letter case where the disk ignores it."""
+    status = path.stat()
+    return status.st_dev, status.st_ino
+
+
+def _check_folder(folder: Path) -> None:
+    nearest = next(path for path in (folder, *folder.parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError(f"Cannot write in {nearest}: it is not a folder, or it is read-only")

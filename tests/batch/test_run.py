@@ -1,0 +1,140 @@
+import os
+import threading
+import time
+from functools import partial
+
+import numpy as np
+import pytest
+from intentionality.batch import cache, codec, run
+from intentionality.batch.run import WAITING, run_all
+from intentionality.batch.task import Failure
+from intentionality.intent.result import Label, Segment
+
+
+def test_a_crash_a_hang_and_an_error_cost_only_their_own_item(chores, capfd):
+    items = ["first", "crash", "refuse", "hang", "bug", "last"]
+    results = list(run_all(chores.misbehave, items, jobs=2, timeout=lambda how: 0.3 if how == "hang" else 60))
+    assert results[::5] == ["first", "last"]
+    crash, refusal, hang, bug = results[1:5]
+    assert "crashed" in crash.message and "--timeout" in hang.message
+    assert refusal == Failure("Not a clip")
+    assert "KeyError" in bug.message and "chores.py" in bug.details
+    assert "chatter" not in "".join(capfd.readouterr())
+
+
+def test_an_item_is_not_blamed_for_the_damage_of_an_earlier_one(chores):
+    assert list(run_all(chores.misbehave, ["poison", "victim"], jobs=1)) == ["poison", "victim"]
+
+
+def test_items_run_at_the_same_time_in_different_processes(chores, tmp_path):
+    pids = set(run_all(partial(chores.meet, tmp_path), ["a", "b"], jobs=2, timeout=60))
+    assert len(pids - {os.getpid()}) == 2
+
+
+def test_polling_never_blocks_and_closing_ends_the_workers(chores, tmp_path):
+    results = run_all(partial(chores.hold_once, tmp_path), [3], patience=0.01)
+    while not (tmp_path / "held").exists():
+        assert next(results) is WAITING
+    results.close()
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((tmp_path / "held").read_text().split()[0]), 0)
+
+
+def test_only_a_bounded_number_of_results_wait_in_memory():
+    ticks = []
+    results = run_all(abs, range(10_000), jobs=1, in_process=True, progress=lambda: ticks.append(1))
+    assert next(results) == 0
+    time.sleep(0.05)
+    assert len(ticks) <= run.LOOK_AHEAD + 2
+    assert list(results) == list(range(1, 10_000)) and len(ticks) == 10_000
+
+
+def test_a_slow_run_shows_its_progress_on_stderr(capsys, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    list(run_all(threading.Event().wait, [1.05, 0], jobs=1, in_process=True))
+    out, err = capsys.readouterr()
+    assert "1/2" in err and not out
+
+
+@pytest.fixture
+def resume(chores, tmp_path):
+    """Runs over tmp_path's text files, and returns the results and the names that were really read."""
+
+    def go(suffix="", **options):
+        (tmp_path / "calls.log").write_text("")
+        function, files = partial(chores.read_and_log, suffix=suffix), sorted(tmp_path.glob("*.txt"))
+        results = list(run_all(function, files, inputs=lambda path: [path], in_process=True, **options))
+        return results, sorted((tmp_path / "calls.log").read_text().split())
+
+    (tmp_path / "a.txt").write_text("one")
+    return go
+
+
+def test_a_second_run_does_only_what_the_first_did_not_finish(resume, tmp_path):
+    resume()
+    (tmp_path / "b.txt").write_text("two")
+    assert resume() == (["one", "two"], ["b.txt"])
+    assert resume() == (["one", "two"], [])
+    assert resume(fresh=True) == (["one", "two"], ["a.txt", "b.txt"])
+
+
+def test_an_edit_that_keeps_size_and_date_is_noticed(resume, tmp_path):
+    resume()
+    before = (tmp_path / "a.txt").stat()
+    (tmp_path / "a.txt").write_text("uno")
+    os.utime(tmp_path / "a.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert resume()[0] == ["uno"]
+
+
+def test_other_settings_or_other_code_are_not_served_an_old_result(resume, monkeypatch):
+    resume()
+    assert resume("!") == (["one!"], ["a.txt"])
+    monkeypatch.setattr(cache, "code_digest", lambda: "a newer version")
+    assert resume()[1] == ["a.txt"]
+
+
+def test_a_linked_file_that_comes_or_changes_is_noticed(resume, tmp_path):
+    (tmp_path / "a.txt").write_text("see library")
+    assert resume()[0] == ["missing"]
+    for text in ("old", "newer"):
+        (tmp_path / "library").write_text(text)
+        assert resume() == ([text], ["a.txt"])
+    assert resume() == (["newer"], [])
+
+
+@pytest.mark.parametrize("text", ["refuse", "half done", "edit me"])
+def test_failures_and_files_that_changed_under_the_run_are_redone(resume, tmp_path, text):
+    for _ in range(2):
+        (tmp_path / "a.txt").write_text(text)
+        assert resume()[1] == ["a.txt"]
+
+
+def test_a_damaged_or_unwritable_cache_changes_no_result(resume, tmp_path, monkeypatch):
+    resume()
+    (entry,) = cache.cache_folder().iterdir()
+    entry.write_bytes(entry.read_bytes().replace(b"one", b"two"))
+    assert resume() == (["one"], ["a.txt"])
+    monkeypatch.setenv("INTENTIONALITY_CACHE", str(tmp_path / "a.txt"))
+    assert resume() == (["one"], ["a.txt"])
+
+
+def test_old_entries_are_cleared_away(resume):
+    resume()
+    (entry,) = cache.cache_folder().iterdir()
+    os.utime(entry, (0, 0))
+    resume("!")
+    assert not entry.exists()
+
+
+def test_stored_values_come_back_as_they_were(tmp_path):
+    plain = [Segment(1, 2, Label.UNKNOWN, "é", "\n", 0.1), {1: (tmp_path, None), "dict": frozenset("ab")}]
+    arrays = [np.arange(6, dtype=">f4").reshape(2, 3).T, np.zeros((0, 3)), np.array([True]), np.array(10)]
+    same_plain, same_arrays = codec.decode(codec.encode((plain, arrays)))
+    assert same_plain == plain and same_plain[0].label is Label.UNKNOWN
+    for same, array in zip(same_arrays, arrays, strict=True):
+        assert same.dtype == array.dtype and np.array_equal(same, array)
+
+
+def test_a_stored_value_can_name_nothing_but_our_own_data_types():
+    with pytest.raises(TypeError, match="not plain data"):
+        codec.decode(b'{"dataclass": [".limits", "Path", {"dict": []}]}\n')
