@@ -1,0 +1,77 @@
+"""The estimator's own Python environment, which keeps 400 MB of libraries out of the add-on."""
+
+import hashlib
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+from ..errors import InputError
+from ..folders import cache_folder
+
+LIBRARIES = ("ai-edge-litert>=2.1,<3", "av>=15,<20", "opencv-python-headless>=4.10,<6")
+# The last MediaPipe wheel that carries its pose networks. Only they are taken, so any platform's will do.
+NETWORKS_WHEEL = ("mediapipe==0.10.21", "--python-version=3.12", "--platform=manylinux_2_28_x86_64")
+NETWORKS = ("pose_detection/pose_detection.tflite", "pose_landmark/pose_landmark_full.tflite")
+RECIPE = hashlib.sha256(repr((LIBRARIES, NETWORKS_WHEEL, NETWORKS)).encode()).hexdigest()[:8]
+LONGEST_WAIT = 3600.0  # s for another process that is setting it up
+
+
+def folder() -> Path:
+    return Path(
+        os.environ.get("INTENTIONALITY_ESTIMATOR") or cache_folder(), f"estimator-{RECIPE}"
+    ).absolute()
+
+
+def python() -> Path:
+    return folder() / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def networks() -> Path:
+    return folder() / "networks"
+
+
+def is_ready() -> bool:
+    return networks().is_dir() and python().exists()
+
+
+def set_up() -> None:
+    """Install what is missing. Of several processes that call this at once, one works and the rest wait."""
+    if is_ready():
+        return
+    try:
+        folder().parent.mkdir(parents=True, exist_ok=True)
+        # SQLite's is the one portable lock in the standard library, and it ends with its process.
+        with closing(sqlite3.connect(folder().with_suffix(".lock"), timeout=LONGEST_WAIT)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")
+            if not is_ready():
+                _install()
+    except (OSError, sqlite3.Error) as error:
+        raise InputError(f"The pose estimator could not be set up in {folder()}: {error}") from None
+
+
+def _install() -> None:
+    print(f"Setting up the pose estimator, once (about 400 MB in {folder()})", file=sys.stderr, flush=True)
+    _run(sys.executable, "-I", "-m", "venv", "--clear", folder())
+    pip = (python(), "-I", "-m", "pip", "--disable-pip-version-check", "--no-input")
+    _run(*pip, "install", "--only-binary=:all:", *LIBRARIES)
+    with tempfile.TemporaryDirectory(dir=folder()) as download:
+        _run(*pip, "download", "--no-deps", "--only-binary=:all:", "--dest", download, *NETWORKS_WHEEL)
+        unpacked = Path(download, "networks")
+        unpacked.mkdir()
+        with zipfile.ZipFile(next(Path(download).glob("*.whl"))) as wheel:
+            for name in NETWORKS:
+                (unpacked / Path(name).name).write_bytes(wheel.read(f"mediapipe/modules/{name}"))
+        shutil.move(unpacked, networks())  # last, since it marks the whole as ready
+
+
+def _run(*command: str | Path) -> None:
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode:
+        cause = (done.stderr.strip() or done.stdout.strip()).rpartition("\n")[2]
+        raise InputError(f"The pose estimator could not be set up, which needs the network once: {cause}")

@@ -1,0 +1,119 @@
+"""From keypoints to a clip and its camera. Each shot gets a world of its own, with the floor at about 0."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from .. import limits
+from ..errors import InputError
+from ..formats.keypoints import Keypoints, Track
+from ..motion.anatomy import human_body
+from ..motion.clip import Body, Clip, Gap
+from ..motion.signals import runs
+from . import joints as figure
+from .camera import Camera, steadied_camera
+from .lifting import Sighting, lift, sighting, trust_in
+from .up import levelling
+
+LONGEST_BRIDGE = 0.5  # s; a whole fall could hide in a longer gap
+SHORTEST_SIGHTING = 0.25  # s of recognisable poses; less is a coat on a chair
+UNSTEADY_REACH = 0.25  # s on either side of a frame where the camera's movement was not measured
+UNSTEADY_FOR = 0.1  # s; less is a flash, or somebody brushing past the lens
+SOLE = 0.04  # m from the lowest joint to the floor
+
+
+@dataclass(frozen=True, eq=False)
+class Footage:
+    clip: Clip
+    camera: Camera
+
+
+@dataclass(frozen=True, eq=False)
+class _Lifted:
+    frames: np.ndarray
+    joints: np.ndarray
+    confidence: np.ndarray
+
+
+def reconstruct(keypoints: Keypoints, source: str) -> Footage:
+    fps, count = keypoints.fps, keypoints.frame_count
+    by_shot: dict[int, list[Sighting]] = defaultdict(list)
+    for track in keypoints.tracks:
+        by_shot[int(np.searchsorted(keypoints.cuts, track.frames[0], "right"))] += _sightings(track, fps)
+    if not any(by_shot.values()):
+        raise InputError("No one is seen in this video. People must be at least a fifth of the picture tall")
+    camera = steadied_camera(keypoints)
+    lifted: list[_Lifted] = []
+    for shot, (start, stop) in enumerate(pairwise([0, *keypoints.cuts, count])):
+        edges = keypoints.lines.get(start, np.zeros((0, 2, 2)))
+        camera.rotations[start:stop] = (
+            levelling(edges, start, by_shot[shot], camera) @ camera.rotations[start:stop]
+        )
+        if people := by_shot[shot]:
+            joints = [lift(person, camera, fps) for person in people]
+            lowest = np.concatenate([one[..., 2].min(axis=1) for one in joints])
+            camera.positions[start:stop, 2] = SOLE - np.median(lowest)
+            lifted += [
+                _Lifted(person.frames, one + camera.positions[start], person.confidence)
+                for person, one in zip(people, joints, strict=True)
+            ]
+    casts = _cast(lifted)
+    limits.check_size(count, len(casts), len(casts) * len(figure.NAMES))
+    unsteady = _unsteady(keypoints)
+    bodies = tuple(_body(f"Person {number}", parts, unsteady) for number, parts in enumerate(casts, 1))
+    return Footage(Clip(bodies, fps, count, cuts=tuple(keypoints.cuts), source=source), camera)
+
+
+def _sightings(track: Track, fps: float) -> list[Sighting]:
+    """The track, split where it cannot be bridged."""
+    steps = np.diff(track.frames, prepend=track.frames[0] - 1)
+    breaks = np.flatnonzero(steps - 1 > LONGEST_BRIDGE * fps).tolist()
+    recognisable = (trust_in(track.confidence) > 0) * np.median(steps) / fps
+    parts = (slice(*ends) for ends in pairwise([0, *breaks, len(steps)]))
+    return [sighting(track, part) for part in parts if recognisable[part].sum() >= SHORTEST_SIGHTING]
+
+
+def _cast(lifted: list[_Lifted]) -> list[list[_Lifted]]:
+    """Share the sightings among as few bodies as will hold them. Each goes to the free one that left nearest."""
+    bodies: list[list[_Lifted]] = []
+    for part in sorted(lifted, key=lambda part: (part.frames[0], part.joints[0, figure.HIPS, 0])):
+        free = [body for body in bodies if body[-1].frames[-1] < part.frames[0]]
+        if free:
+            min(free, key=lambda body: np.linalg.norm(body[-1].joints[-1] - part.joints[0])).append(part)
+        else:
+            bodies.append([part])
+    return bodies
+
+
+def _unsteady(keypoints: Keypoints) -> np.ndarray:
+    reach = max(round(UNSTEADY_REACH * keypoints.fps), 1)
+    marks = np.bincount(np.array(keypoints.unsteady, int), minlength=keypoints.frame_count)
+    nearby = np.convolve(marks, np.ones(2 * reach + 1))[reach:-reach]
+    return nearby > UNSTEADY_FOR * min(keypoints.fps, 30)
+
+
+def _body(name: str, parts: list[_Lifted], unsteady: np.ndarray) -> Body:
+    count = len(unsteady)
+    joints, confidence = np.empty((count, len(figure.NAMES), 3)), np.zeros((count, len(figure.NAMES)))
+    seen = np.zeros(count, dtype=bool)
+    for part in parts:
+        joints[part.frames], confidence[part.frames], seen[part.frames] = part.joints, part.confidence, True
+    for start, stop in runs(~seen):
+        joints[start:stop] = joints[start - 1 if start else stop]
+    gaps = [
+        Gap(start, stop, rule, reason)
+        for frames, rule, reason in (
+            (~seen, "not_seen", "Not seen in the picture"),
+            (
+                seen & unsteady,
+                "camera_moves",
+                "The camera travels or shakes, which hides the body's own motion",
+            ),
+        )
+        for start, stop in runs(frames)
+    ]
+    return human_body(
+        name, figure.stick_figure(joints, confidence), tuple(sorted(gaps, key=lambda gap: gap.start))
+    )

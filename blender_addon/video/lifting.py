@@ -1,0 +1,170 @@
+"""From one person's keypoints to joints in space.
+
+A joint's direction from the camera is measured well, and its distance badly. So each joint stays on its
+ray, and only its distance is inferred: from the body's size (PnP), slowly, and never below the floor.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from ..formats.keypoints import Track
+from ..motion.signals import directions, lengths, sample
+from . import joints as figure
+from .camera import Camera, facing
+from .smoothing import held, steady
+
+DOUBTFUL, CLEAR = 0.45, 0.75  # mean confidence of a pose's better half: nonsense, and right
+GUESSED = 0.05  # the weight of a joint that is hidden or outside the picture
+DISTANCES = (0.5, 200.0)  # m
+DISTANCE_BLUR = 0.15  # s; a body cannot change its distance as fast as its estimate does
+SHAPE_BLUR = 0.08  # s, for depth within the body
+JOINT_BLUR = 0.035  # s, for a clear joint
+FLIP = 0.3  # s, the longest that a doubtful pose stays wrong in one way
+JOLT = 0.7  # m/s: a larger change of speed within JOINT_BLUR is an impact, and not jitter
+FLOOR_MEMORY = 1.0  # s round a clear frame in which the lowest joint shows the floor
+BELOW_CAMERA = 0.3  # m; a floor that is nearer the camera's height says nothing about distance
+BONE_TOLERANCE = 0.85  # a bone that looks no shorter than this share may just be short
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """One person on every frame of a stretch, with what was missed filled in at no confidence."""
+
+    frames: np.ndarray
+    pixels: np.ndarray  # (frames, joints, 2)
+    confidence: np.ndarray  # (frames, joints)
+    metres: np.ndarray | None
+
+    @property
+    def trust(self) -> np.ndarray:
+        return trust_in(self.confidence)
+
+
+def trust_in(confidence: np.ndarray) -> np.ndarray:
+    """From 0 to 1 on each frame: how far the pose's shape and size can be believed."""
+    better_half = np.sort(confidence, axis=1)[:, confidence.shape[1] // 2 :].mean(axis=1)
+    return np.clip((better_half - DOUBTFUL) / (CLEAR - DOUBTFUL), 0, 1)
+
+
+def sighting(track: Track, part: slice) -> Sighting:
+    seen = track.frames[part]
+    frames = np.arange(seen[0], seen[-1] + 1)
+    confidence = np.zeros((len(frames), len(figure.NAMES)))
+    confidence[seen - seen[0]] = figure.with_trunk(track.confidence[part])
+    pixels = (
+        track.pixels[part]
+        if track.metres is not None
+        else _completed(track.pixels[part], track.confidence[part])
+    )
+    pixels, metres = (
+        None if values is None else _interpolated(figure.with_trunk(values), seen, frames)
+        for values in (pixels, None if track.metres is None else track.metres[part])
+    )
+    return Sighting(frames, pixels, confidence, metres)
+
+
+def _interpolated(values: np.ndarray, known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    return sample(values, np.interp(wanted, known, np.arange(len(known))))
+
+
+def _completed(pixels: np.ndarray, confidence: np.ndarray) -> np.ndarray:
+    """A 2D estimator leaves out what it cannot see. Such a joint keeps its place against the others."""
+    found, pixels, frames = confidence > 0, pixels.astype(float), np.arange(len(pixels))
+    order = np.argsort(-found.sum(axis=0), kind="stable")
+    for rank, joint in enumerate(order):
+        anchor = pixels[:, order[:rank]].mean(axis=1) if rank else np.zeros((len(frames), 2))
+        known = found[:, joint]
+        offsets = (
+            _interpolated((pixels[:, joint] - anchor)[known], frames[known], frames) if known.any() else 0
+        )
+        pixels[:, joint] = anchor + offsets
+    return pixels
+
+
+def lift(person: Sighting, camera: Camera, fps: float) -> np.ndarray:
+    """(frames, joints, 3) on the camera's world axes, which have Z up, about the camera."""
+    rays = camera.rays(person.pixels, person.frames)
+    views = facing(directions(rays[:, [figure.HIPS, figure.NECK, *figure.KNEES]].mean(axis=1)))
+    # As a camera that looked straight at the person would see them, which is what a pose network assumes.
+    rays = rays @ views
+    rays /= np.maximum(rays[..., 2:], 0.1)
+    flat, weights, trust = rays[..., :2], person.confidence + GUESSED, person.trust
+    if person.metres is None:
+        distance, guess = _distance_by_bones(flat, weights), _depth_by_anatomy(flat)
+    else:
+        shape = person.metres / max(np.average(figure.stature(person.metres), weights=trust + 1e-3), 0.1)
+        distance, guess = _distance_by_pnp(flat, shape, weights), shape[..., 2]
+    distance = np.exp(held(np.log(distance.clip(*DISTANCES)), trust**2, fps, DISTANCE_BLUR))
+    rays = rays @ np.swapaxes(camera.rotations[person.frames] @ views, 1, 2)
+
+    def placed(distance: np.ndarray) -> np.ndarray:
+        depth = _depth_by_foreshortening(flat * distance[:, None, None], guess, trust, fps)
+        if person.metres is not None:
+            depth += trust[:, None] * (guess - depth)
+        depth = steady(depth - depth.mean(axis=1, keepdims=True), np.ones(len(depth)), fps, SHAPE_BLUR)
+        middle = guess.mean(axis=1, keepdims=True) * trust[:, None] if person.metres is not None else 0
+        return rays * np.maximum(distance[:, None] + middle + depth, DISTANCES[0] / 2)[..., None]
+
+    joints = placed(distance * _above_floor(placed(distance), trust, fps))
+    return _without_jitter(joints, weights, trust, fps)
+
+
+def _without_jitter(joints: np.ndarray, weights: np.ndarray, trust: np.ndarray, fps: float) -> np.ndarray:
+    # Doubtful poses flip about for a few frames. A median drops the flips, and leaves a descent as steep.
+    typical = scipy.ndimage.median_filter(joints, round(FLIP * fps) * 2 + 1, axes=0, mode="nearest")
+    joints = typical + trust[:, None, None] * (joints - typical)
+    weights = np.clip(weights / CLEAR, 0, 1) ** 2 * (trust[:, None] + GUESSED)
+    jolt = JOLT / (trust + 1e-3)
+    tracks = [
+        steady(joints[:, index], weight, fps, JOINT_BLUR, jolt) for index, weight in enumerate(weights.T)
+    ]
+    return np.stack(tracks, axis=1)
+
+
+def _distance_by_pnp(flat: np.ndarray, shape: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Least squares for the distance at which the shape, whose rotation is known, falls on the rays."""
+    weights = (weights / weights.sum(axis=1, keepdims=True))[..., None]
+    across = shape[..., :2] - flat * shape[..., 2:]
+    flat, across = (values - (weights * values).sum(axis=1, keepdims=True) for values in (flat, across))
+    return (weights * flat * across).sum(axis=(1, 2)) / ((weights * flat**2).sum(axis=(1, 2)) + 1e-12)
+
+
+def _distance_by_bones(flat: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Turning only ever shortens a bone, so those that look longest tell the distance."""
+    long = figure.BONE_LENGTHS > 0.2
+    is_seen = np.minimum(weights, weights[:, figure.PARENTS]) > 2 * GUESSED
+    nearness = (lengths(figure.bones(flat)) * is_seen)[:, long] / figure.BONE_LENGTHS[long]
+    return 1 / (np.sort(nearness, axis=1)[:, -3:].mean(axis=1) + 1e-9)
+
+
+def _depth_by_anatomy(flat: np.ndarray) -> np.ndarray:
+    """Right only in which end of each bone is nearer: bodies bend forwards, and knees backwards."""
+    left, right = figure.SHOULDERS
+    across, spine = flat[:, left] - flat[:, right], flat[:, figure.NECK] - flat[:, figure.HIPS]
+    forwards = np.sign(across[:, 0] * spine[:, 1] - across[:, 1] * spine[:, 0])
+    return figure.from_bones(forwards[:, None] * figure.BENDS)
+
+
+def _depth_by_foreshortening(
+    across: np.ndarray, guess: np.ndarray, trust: np.ndarray, fps: float
+) -> np.ndarray:
+    """A bone that looks short points along the line of sight, the way it did when the pose was last clear."""
+    missing = (BONE_TOLERANCE * figure.BONE_LENGTHS) ** 2 - lengths(figure.bones(across)) ** 2
+    way = np.sign(held(figure.bones(guess), trust + 1e-3, fps, DISTANCE_BLUR))
+    return figure.from_bones(way * np.sqrt(missing.clip(0)))
+
+
+def _above_floor(joints: np.ndarray, trust: np.ndarray, fps: float) -> np.ndarray:
+    """How much nearer a doubtful body must be, for its trunk not to sink into the floor that it stood on."""
+    lowest = joints[..., 2].min(axis=1)
+    floor = held(lowest, trust**2, fps, FLOOR_MEMORY)
+    trunk = joints[:, [figure.HIPS, figure.NECK, figure.HEAD], 2].min(axis=1)
+    sinks = (floor < -BELOW_CAMERA) & (trunk < floor)
+    return held(
+        np.where(sinks, floor / np.minimum(trunk, -BELOW_CAMERA), 1),
+        np.ones(len(floor)),
+        fps,
+        DISTANCE_BLUR / 2,
+    )
