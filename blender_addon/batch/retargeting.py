@@ -1,0 +1,46 @@
+"""The library's work that runs in worker processes, for the command and the sidebar alike."""
+
+from collections.abc import Generator, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..motion.retarget.options import Options
+from . import sources
+from .finding import find_files
+from .run import run_all
+
+
+def find_downloads(paths: Iterable[Path], besides: Iterable[Path] = ()) -> list[Path]:
+    """The files that may hold a rig's motion. Of what folders hold, the character's own are left out."""
+    excluded = {path.resolve() for path in besides}
+    return find_files(paths, lambda path: _has_rigs(path) and path.resolve() not in excluded)
+
+
+def retarget_files(
+    paths: Sequence[Path], rig: Any, options: Options, method: str, actions: bool = False, **bulk: Any
+) -> Generator[Any, None, None]:
+    """For each file, its LibraryClips or a Failure. `bulk` is passed on to `run_all`."""
+    function = partial(_retarget_file, rig, options, method, actions)
+    return run_all(function, [path.absolute() for path in paths], inputs=lambda path: [path], **bulk)
+
+
+def export_library(character: str, destinations: Sequence[Path], library: Path) -> int:
+    """Export a saved library's clips, and return how many there were. This replaces the open file."""
+    from ..scene.library_export import export_file
+
+    return max(export_file(library, character, destination) for destination in destinations)
+
+
+def _has_rigs(path: Path) -> bool:
+    return path.suffix.lower() in sources.BLENDER_SUFFIXES and not path.is_dir()
+
+
+def _retarget_file(rig: Any, options: Options, method: str, actions: bool, path: Path) -> list[Any]:
+    from ..scene.library_source import prepare_clips
+
+    if path.exists() and not _has_rigs(path):
+        what = "This folder holds no" if path.is_dir() else "Not a"
+        raise InputError(f"{what} file with a rig: {', '.join(sources.BLENDER_SUFFIXES)}")
+    return prepare_clips(path, sources.read_clips(path, sources.ReadOptions(actions)), rig, options, method)

@@ -1,0 +1,92 @@
+"""The command line of `retarget`, and the checks that come before any work."""
+
+import argparse
+from pathlib import Path
+
+from ...batch import run
+from ...errors import InputError
+from ...formats.clip_events import ENGINE_SUFFIXES, events_path
+from ...motion.retarget.options import DEFAULT_FPS, RootMotion
+from ..evaluate.options import METHODS
+
+MAX_FPS = 1000.0
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s CLIP... --onto CHARACTER --out LIBRARY.blend [options]"
+    add = parser.add_argument
+    add("clips", nargs="*", type=Path, metavar="CLIP", help="an FBX, glTF, BVH or .blend file, or a folder")
+    add("--onto", type=Path, metavar="CHARACTER", help="the character's .blend, FBX or glTF file")
+    add("--out", type=Path, required=True, metavar="LIBRARY.blend")
+    add("--armature", metavar="NAME", help="the character, if its file has several")
+    add("--actions", action="store_true", help="take each action of a .blend as a clip")
+    add("--method", choices=METHODS, default=METHODS[0], help="default: %(default)s")
+
+    add = parser.add_argument_group("retargeting").add_argument
+    add(
+        "--root-motion",
+        choices=[mode.value for mode in RootMotion],
+        help="travel stays on the hips (default), is taken out, or goes with the turning on a root bone",
+    )
+    add("--pin-feet", action=argparse.BooleanOptionalAction, help="keep planted feet planted (default: yes)")
+    add("--fps", type=run.positive(float), help=f"default: a .blend's own, or else {DEFAULT_FPS:g}")
+    add("--bone-map", type=Path, metavar="FILE", help="corrections to the bone map that is found")
+
+    add = parser.add_argument_group("output").add_argument
+    add("--json", type=Path, metavar="FILE", help="the report that `evaluate` would write")
+    add(
+        "--export",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="also write a .glb or .fbx for a game engine, with FILE.events.json",
+    )
+    add("--save-bone-map", type=Path, metavar="FILE", help="write the bone map, to edit or to use again")
+    add("--add", action="store_true", help="add to the library if it exists, keeping your edits")
+    add("--redo", action="store_true", help="with --add: remake clips that are there, unless you edited them")
+    add("--overwrite", action="store_true", help="replace outputs that exist")
+    run.add_arguments(parser)
+
+
+def is_adding(args: argparse.Namespace) -> bool:
+    return args.add and args.out.exists()
+
+
+def check(args: argparse.Namespace, downloads: list[Path]) -> None:
+    _check_choices(args)
+    outputs = [args.json, args.save_bone_map, *args.export, *map(events_path, args.export)]
+    outputs = [path for path in outputs if path]
+    inputs = [*downloads, *filter(None, [args.bone_map, None if is_adding(args) else args.onto])]
+    check_writable([args.out, *outputs], inputs)
+    check_writable(outputs, [args.onto] if args.onto else [])
+    if args.out.exists() and not (args.add or args.overwrite):
+        raise InputError(f"{args.out} exists. Pass --add to add to it, or --overwrite to replace it")
+    for path in outputs:
+        if path.exists() and not args.overwrite:
+            raise InputError(f"{path} exists. Pass --overwrite to replace it")
+
+
+def _check_choices(args: argparse.Namespace) -> None:
+    complaints = (
+        (args.out.suffix.lower() != ".blend", "--out must end in .blend"),
+        (not args.onto and not is_adding(args), "Name the character with --onto"),
+        (not args.clips and not is_adding(args), "Name at least one clip or folder"),
+        (args.redo and not args.add, "--redo works on a library that exists: pass --add too"),
+        (args.fps and not 1 <= args.fps <= MAX_FPS, f"--fps must be from 1 to {MAX_FPS:g}"),
+        (
+            any(path.suffix.lower() not in ENGINE_SUFFIXES for path in args.export),
+            f"--export must end in {' or '.join(ENGINE_SUFFIXES)}",
+        ),
+    )
+    for applies, complaint in complaints:
+        if applies:
+            raise InputError(complaint)
+
+
+def check_writable(paths: list[Path], inputs: list[Path]) -> None:
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("Two outputs have the same path")
+    for path in filter(Path.exists, paths):
+        if any(other.exists() and path.samefile(other) for other in inputs):
+            raise InputError(f"{path} is an input, and is never overwritten. Choose another name")

@@ -1,0 +1,1 @@
+"""Put one skeleton's motion on another rig: `solve.retarget`, on arrays alone."""

@@ -1,0 +1,162 @@
+"""Keep planted feet planted, on legs and hips of other proportions. Lengths are in legs."""
+
+import numpy as np
+from scipy import ndimage
+from scipy.linalg import solveh_banded
+
+from ..signals import directions, lengths, smooth
+from ..skeleton import SIDES
+from .loops import closed
+from .pose import Pair, Tracks, carry
+from .turns import FORWARD, across, apply, dot, swing
+
+ON_FLOOR = 0.06  # a sole this near the floor is meant to be on it
+STILL_ON_FLOOR = 0.45  # legs/s: a foot on the floor that is slower than this is planted
+STILL_ALOFT = 0.15  # legs/s: the same on a rung, a step or a wall that is not in the file
+RELEASE = 0.08  # s that a correction takes to fade once the foot lifts
+HOLD = 30.0  # s: the same for a planted foot, so long that it stays put
+PELVIS_TIE = 0.1  # how much it matters that the pelvis keeps its path, if a leg's shape matters 1
+FLOOR_TIE = 30.0  # and that a sole keeps its height
+KEPT_BEND = 0.65  # the share of its bend that a knee keeps, however far its foot is
+TAKE_OFF = 0.15  # s for the hands or the head to take over from the feet in holding the body off the floor
+LOOP_LEAD = 1.5  # s of the cycles before and after that are solved along with a loop
+CLEARANCE = 0.04  # between the floor and a joint that rests on it
+SUPPORTS = ("head", "chest", *(f"{role}.{side}" for role in ("forearm", "hand", "shin") for side in SIDES))
+
+
+def pin_feet(pair: Pair, turns: Tracks, joints: Tracks, fps: float, is_loop: bool) -> tuple[Tracks, Tracks]:
+    """Shift the body and bend the legs, as little as will make the feet move as the source's do."""
+    count = len(pair.source.joints)
+    if count < 2:
+        return turns, joints
+    legs = [[pair.target.roles[f"{role}.{side}"] for role in ("thigh", "shin", "foot")] for side in SIDES]
+    hips, knees, ankles = (np.stack([joints[leg[n]] for leg in legs], axis=1) for n in range(3))
+    planted, slip, grounded, sunk = (
+        np.stack(parts, axis=1)
+        for parts in zip(*(_contact(pair, turns, joints, side, fps) for side in SIDES), strict=True)
+    )
+    lead = round(LOOP_LEAD * fps) if is_loop else 0
+    frames = np.arange(-lead, count + lead) % (count - 1 if is_loop else count)
+    steps = frames[:-1]
+    around = np.pad(planted[steps], ((1, 1), (0, 0)))
+    held = around[1:] | around[:-1]
+    reach = _reach(knees - hips, ankles - knees)
+    shifts = _least_shifts(planted[steps], slip[steps], grounded[frames], sunk[frames], fps)
+    spans = (ankles - hips)[frames] + shifts[:, 1:] - shifts[:, :1]
+    shifts[:, 0] += _within_reach(spans, reach[frames], _faded(held, fps, RELEASE), fps)
+    on_feet = _faded((held | (grounded[frames] > 0)).any(axis=1), fps, TAKE_OFF)
+    shifts[..., 2] += (_lift(pair, joints, frames, fps) * (1 - on_feet) ** 2)[:, None]
+    shifts = shifts[lead : lead + count]
+    if is_loop:
+        shifts = closed(shifts)
+    turns, moved = dict(turns), {bone: joint + shifts[:, 0] for bone, joint in joints.items()}
+    for index, (side, leg) in enumerate(zip(SIDES, legs, strict=True)):
+        span = ankles[:, index] + shifts[:, index + 1] - moved[leg[0]]
+        goal = moved[leg[0]] + directions(span) * np.minimum(lengths(span), reach[:, index])[:, None]
+        kneecap = (pair.turn(f"thigh.{side}") + pair.turn(f"shin.{side}")) @ FORWARD
+        _bend_leg(turns, moved, leg, pair.target.roles.get(f"toe.{side}"), goal, kneecap)
+    return turns, moved
+
+
+def _contact(pair: Pair, turns: Tracks, joints: Tracks, side: str, fps: float) -> tuple[np.ndarray, ...]:
+    """Between frames: whether a foot is planted, and how far it must be pushed to stay so.
+
+    On each frame: how firmly it is on the floor, from 0 to 1, and how far its sole is below the source's.
+    """
+    source, target = pair.source, pair.target
+    foot, toe = f"foot.{side}", f"toe.{side}"
+    bone, model = target.roles[foot], [source.roles[foot], source.index(toe)]
+    ball = pair.spans(foot, toe)[0] if pair.shares(toe) else np.diff(source.rest[model], axis=0)[0]
+    given = source.joints[:, model]
+    taken = np.stack([joints[bone], carry(turns[bone], joints[bone], ball)], axis=1)
+    sole = (given[..., 2] - source.rest[model, 2]).min(axis=1)
+    own_sole = (taken[..., 2] - target.rest[bone, 2] - (0, ball[2])).min(axis=1)
+    grounded = np.maximum(1 - np.abs(sole) / ON_FLOOR, 0)
+    speeds = lengths(np.diff(given, axis=0)) * fps
+    planted = speeds.min(axis=1) < np.where(grounded[1:] > 0, STILL_ON_FLOOR, STILL_ALOFT)
+    pivot = 1 / (speeds**2 + 1e-6)  # a foot rolls on whichever of its ankle and its ball is the stiller
+    slip = np.einsum("fp,fpi->fi", pivot / pivot.sum(axis=1, keepdims=True), np.diff(given - taken, axis=0))
+    return planted, slip * planted[:, None], grounded, sole - own_sole
+
+
+def _faded(mask: np.ndarray, fps: float, seconds: float) -> np.ndarray:
+    """1 where the mask holds, fading to 0 on either side."""
+    return np.minimum(2 * smooth(mask.astype(float), fps, seconds), 1).clip(mask)
+
+
+def _reach(thighs: np.ndarray, shins: np.ndarray) -> np.ndarray:
+    """How far each leg may stretch. Near its full length a knee would snap straight."""
+    upper, lower = lengths(thighs), lengths(shins)
+    bend = np.arccos(np.clip(dot(thighs, shins) / (upper * lower), -1, 1))
+    return np.sqrt(upper**2 + lower**2 + 2 * upper * lower * np.cos(KEPT_BEND * bend))
+
+
+def _lift(pair: Pair, joints: Tracks, frames: np.ndarray, fps: float) -> np.ndarray:
+    """How far to raise a body whose longer arms or trunk would go through the floor."""
+    depth = np.zeros(len(pair.source.joints))
+    for slot in filter(pair.shares, SUPPORTS):
+        height = pair.source.track(slot)[:, 2]
+        sunk = np.minimum(height, CLEARANCE) - joints[pair.target.roles[slot]][:, 2]
+        depth = np.maximum(depth, sunk * (height > -ON_FLOOR))  # lower still, and there is no floor
+    return smooth(ndimage.maximum_filter1d(depth[frames], 2 * round(RELEASE * fps) + 1), fps, RELEASE)
+
+
+def _least_shifts(
+    planted: np.ndarray, slip: np.ndarray, grounded: np.ndarray, sunk: np.ndarray, fps: float
+) -> np.ndarray:
+    """The shifts (frames, 3, 3) of the pelvis, the left foot and the right, by least squares.
+
+    Springs tie each foot to the pelvis, the pelvis to its path, and each shift to the next frame's.
+    """
+    count = len(grounded)
+    stiffness = (fps * np.where(np.pad(planted, ((0, 0), (1, 0))), HOLD, RELEASE)) ** 2
+    pulls = stiffness[..., None] * np.pad(slip, ((0, 0), (1, 0), (0, 0)))
+    bands, loads = np.zeros((4, count, 3)), np.zeros((count, 3, 3))
+    bands[0] = 2 + PELVIS_TIE, 1, 1
+    bands[1:3, :, 0] = -1
+    bands[3, :-1] = -stiffness
+    bands[0, 1:] += stiffness
+    bands[0, :-1] += stiffness
+    loads[1:] += pulls
+    loads[:-1] -= pulls
+    level = solveh_banded(bands.reshape(4, -1), loads[..., :2].reshape(-1, 2), lower=True)
+    bands[0, :, 1:] += FLOOR_TIE * grounded
+    loads[:, 1:, 2] += FLOOR_TIE * grounded * sunk
+    upward = solveh_banded(bands.reshape(4, -1), loads[..., 2].ravel(), lower=True)
+    return np.column_stack([level, upward]).reshape(count, 3, 3)
+
+
+def _within_reach(spans: np.ndarray, reach: np.ndarray, bearing: np.ndarray, fps: float) -> np.ndarray:
+    """The further shift of the pelvis that lets each leg reach a planted foot."""
+    shift = np.zeros((len(spans), 3))
+    for is_last in (False, False, True):
+        for leg in (0, 1) * 3:
+            span = spans[:, leg] - shift
+            excess = np.maximum(lengths(span) - reach[:, leg], 0) * bearing[:, leg] ** 2
+            shift += directions(span) * excess[:, None]
+        if not is_last:
+            shift = smooth(shift, fps, RELEASE)
+    return shift
+
+
+def _bend_leg(
+    turns: Tracks, joints: Tracks, leg: list[int], toe: int | None, goal: np.ndarray, kneecap: np.ndarray
+) -> None:
+    """Two-bone IK that keeps the knee's direction, and bends a straight leg towards its kneecap."""
+    hip, knee, ankle = (joints[bone] for bone in leg)
+    upper, lower = lengths(knee - hip), lengths(ankle - knee)
+    old_axis, axis = directions(ankle - hip), directions(goal - hip)
+    span = np.clip(lengths(goal - hip), np.abs(upper - lower) + 1e-6, upper + lower)
+    along = (span**2 + upper**2 - lower**2) / (2 * span)
+    out_squared = np.maximum(upper**2 - along**2, 0)
+    out, forward = across(knee - hip, old_axis), directions(across(kneecap, old_axis))
+    ahead = np.abs(dot(out, forward))
+    growth = np.sqrt(ahead**2 + np.maximum(out_squared - dot(out, out), 0)) - ahead
+    out = directions(out + forward * growth[:, None]) * np.sqrt(out_squared)[:, None]
+    new_knee = hip + axis * along[:, None] + apply(swing(old_axis, axis), out)
+    new_ankle = hip + axis * span[:, None]
+    turns[leg[0]] = swing(knee - hip, new_knee - hip) @ turns[leg[0]]
+    turns[leg[1]] = swing(ankle - knee, new_ankle - new_knee) @ turns[leg[1]]
+    joints[leg[1]], joints[leg[2]] = new_knee, new_ankle
+    if toe in joints:
+        joints[toe] = joints[toe] + new_ankle - ankle

@@ -1,0 +1,92 @@
+"""The rig that receives the motion, as plain data that can be sent to a worker."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from ..roles import body_bones
+from ..skeleton import ARM_ROLES, LEG_ROLES, SIDES, Skeleton
+from .bone_map import ancestors
+from .stance import Stance, stance_of
+from .turns import squared_up
+
+
+@dataclass(frozen=True)
+class Follower:
+    """A control or helper that keeps its place on a bone of the body."""
+
+    bone: int
+    leader: int
+    is_keyed: bool = True  # or else the rig's own constraints take it there
+    moves: bool = False  # whether its location is keyed too
+    limb: tuple[int, int] | None = None  # a middle and an end joint: it follows their plane with the leader
+
+
+@dataclass(frozen=True, eq=False)
+class Rig:
+    names: tuple[str, ...]
+    parents: tuple[int, ...]  # -1 for none
+    rest: np.ndarray  # (bones, 4, 4) in the armature's space
+    rotation_modes: tuple[str, ...]
+    bone_map: dict[str, str]
+    up: tuple[float, float, float] = (0.0, 0.0, 1.0)  # the world's, in the armature's space
+    followers: tuple[Follower, ...] = ()
+    keys_body: bool = True  # not where controls drive the body, as in Rigify
+    parent_located: frozenset[int] = frozenset()  # bones whose location is along their parent's axes
+    # What constraints do to a bone. Another bone is given by its index, and the armature by -1.
+    spaces: dict[int, int] = field(default_factory=dict)  # it rides on that one, not on its parent
+    hinges: dict[int, tuple[int, float]] = field(default_factory=dict)  # it turns with that one, in part
+    aims: dict[int, int] = field(default_factory=dict)  # it keeps pointing at that one
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.names)}
+
+    @property
+    def heads(self) -> np.ndarray:
+        return self.rest[:, :3, 3]
+
+    @cached_property
+    def axes(self) -> np.ndarray:
+        return squared_up(self.rest[:, :3, :3])
+
+    @cached_property
+    def slots(self) -> dict[str, int]:
+        return {slot: self.index[name] for slot, name in self.bone_map.items()}
+
+    @cached_property
+    def stance(self) -> Stance:
+        return stance_of(self.heads, self.slots, np.array(self.up))
+
+    @cached_property
+    def body(self) -> Skeleton:
+        """Its rest pose in standard space, with each bone of the body hanging from another one."""
+        parents = list(self.parents)
+        kept, kept_parents = body_bones(self.names, parents)
+        for bone, parent in zip(kept, kept_parents, strict=True):
+            parents[bone] = kept[parent] if parent >= 0 else -1
+        rest = self.stance.to_standard(self.heads)
+        return Skeleton(self.names, tuple(parents), self.slots, rest[None], rest)
+
+    @cached_property
+    def carriers(self) -> dict[int, int]:
+        """What each bone joins that is parented away from its place in the body, as feet often are."""
+        slots, parents = self.slots, self.body.parents
+        joined = dict.fromkeys(("spine", "chest", "head", "thigh.L", "thigh.R"), "hips")
+        for side in SIDES:
+            for limb in (ARM_ROLES[1:], LEG_ROLES):
+                joined |= {f"{lower}.{side}": f"{upper}.{side}" for upper, lower in pairwise(limb)}
+        carriers = {
+            slots[slot]: slots[carrier]
+            for slot, carrier in joined.items()
+            if slot in slots and carrier in slots and slots[carrier] not in ancestors(parents, slots[slot])
+        }
+        # What hangs from a loose bone is carried by that one, and no bone can carry its own carrier.
+        return {
+            bone: carrier
+            for bone, carrier in carriers.items()
+            if not any(carriers.get(above) == carrier for above in ancestors(parents, bone)[1:])
+            and bone not in ancestors(parents, carrier)
+        }

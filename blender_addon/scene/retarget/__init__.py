@@ -1,0 +1,1 @@
+"""Read the rig that receives clips, and write its actions."""

@@ -1,0 +1,36 @@
+"""Edit an armature's bones, whatever is selected or hidden."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+
+
+@contextmanager
+def edit_bones(obj: Any) -> Iterator[Any]:
+    """Yield the edit bones through a stand-in object, and put the selection and the mode back afterwards."""
+    layer: Any = bpy.context.view_layer
+    active, selected = layer.objects.active, list(layer.objects.selected)
+    mode = active.mode if active else "OBJECT"
+    if mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    stand_in = bpy.data.objects.new("Stand-in", obj.data)
+    layer.layer_collection.collection.objects.link(stand_in)
+    try:
+        for other in selected:
+            other.select_set(False)
+        layer.objects.active = stand_in
+        bpy.ops.object.mode_set(mode="EDIT")
+        try:
+            yield obj.data.edit_bones
+        finally:
+            bpy.ops.object.mode_set(mode="OBJECT")
+    finally:
+        bpy.data.objects.remove(stand_in)
+        for other in selected:
+            other.select_set(True)
+        layer.objects.active = active
+        if mode != "OBJECT":
+            bpy.ops.object.mode_set(mode=mode)
+        layer.update()

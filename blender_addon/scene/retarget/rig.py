@@ -1,0 +1,120 @@
+"""Read an armature as a Rig, and keep its bone map on it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...errors import InputError
+from ...formats.bone_maps import check_map_format, map_record
+from ...motion.retarget.bone_map import SLOTS, check_complete, check_names, find_bone_map
+from ...motion.retarget.rig import Rig
+from ...motion.retarget.stance import nearest_axis
+from ...motion.roles import body_bones
+from . import controls
+from .editing import edit_bones
+
+BONE_MAP = "intentionality_bone_map"
+ROOT_NAME = "root"
+
+
+def found_bone_map(obj: Any) -> dict[str, str]:
+    names, parents, rest = _bones(obj)
+    return find_bone_map(names, parents, rest[:, :3, 3] @ np.array(obj.matrix_world)[:3, :3].T)
+
+
+def bone_map(obj: Any) -> dict[str, str]:
+    """The map that was stored on the armature, or else the one that is found."""
+    if BONE_MAP not in obj:
+        return found_bone_map(obj)
+    check_map_format(obj[BONE_MAP], f"{obj.name}'s bone map")
+    return obj[BONE_MAP]["bones"].to_dict()
+
+
+def full_bone_map(obj: Any) -> dict[str, str]:
+    """Every slot, with "" where it has no bone."""
+    return dict.fromkeys(SLOTS, "") | bone_map(obj)
+
+
+def store_bone_map(obj: Any, changes: Mapping[str, str]) -> None:
+    """Change some slots. An empty name leaves a slot without a bone, and a bone leaves its old slot."""
+    check_names(changes, obj.data.bones.keys(), obj.name)
+    kept = {slot: bone for slot, bone in bone_map(obj).items() if bone not in changes.values()}
+    obj[BONE_MAP] = map_record({slot: bone for slot, bone in (kept | dict(changes)).items() if bone})
+
+
+def read_rig(obj: Any) -> Rig:
+    names, parents, rest = _bones(obj)
+    mapped = bone_map(obj)
+    check_names(mapped, names, obj.name)
+    check_complete(mapped, obj.name)
+    index = {name: bone for bone, name in enumerate(names)}
+    is_rigify = len(body_bones(names, parents)[0]) < len(names)
+    pose_bones = [obj.pose.bones[name] for name in names]
+    up = np.linalg.pinv(np.array(obj.matrix_world)[:3, :3])[:, 2]
+    plain = Rig(
+        tuple(names),
+        tuple(parents),
+        rest,
+        tuple(bone.rotation_mode for bone in pose_bones),
+        mapped,
+        up=tuple(nearest_axis(up).tolist()),
+        keys_body=not is_rigify,
+        parent_located=frozenset(index[b.name] for b in obj.data.bones if not b.use_local_location),
+    )
+    return controls.with_controls(plain, pose_bones)
+
+
+def ensure_root(obj: Any) -> None:
+    """Give a rig that has no root bone one. Its actions play as before, since no bone's rest pose changes."""
+    if "root" in bone_map(obj):
+        return
+    if obj.data.library or obj.data.override_library:
+        raise InputError(f"{obj.name} has no root bone, and it is linked, so none can be added")
+    stance = read_rig(obj).stance
+    with edit_bones(obj) as bones:
+        tops = [bone for bone in bones if bone.parent is None]
+        root = bones.new(ROOT_NAME)
+        root.head = stance.origin
+        root.tail = stance.origin + 0.3 * stance.leg_length * stance.axes[:, 1]
+        root.align_roll(stance.axes[:, 2])
+        root.use_deform = False
+        for bone in tops:
+            bone.parent = root
+        name = root.name
+    store_bone_map(obj, {"root": name})
+
+
+def pick_character(objects: Any) -> Any:
+    """The armature that carries the most skin. A metarig carries none, and has fewer bones than its rig."""
+    armatures = [obj for obj in objects if obj.type == "ARMATURE" and obj.data.bones]
+    if not armatures:
+        raise InputError("It holds no armature")
+    return max(
+        armatures,
+        key=lambda rig: (
+            BONE_MAP in rig,
+            sum(len(mesh.data.vertices) for mesh in meshes_of(rig)),
+            len(rig.data.bones),
+        ),
+    )
+
+
+def meshes_of(rig: Any) -> list[Any]:
+    """The meshes that an armature skins or carries."""
+    carried = set(rig.children_recursive)
+    return [
+        obj
+        for obj in bpy.data.objects
+        if obj.type == "MESH" and obj.users_scene and (obj in carried or obj.find_armature() == rig)
+    ]
+
+
+def _bones(obj: Any) -> tuple[list[str], list[int], np.ndarray]:
+    bones = obj.data.bones
+    index = {bone.name: place for place, bone in enumerate(bones)}
+    rest = np.empty(len(bones) * 16, np.float32)
+    bones.foreach_get("matrix_local", rest)
+    parents = [index[bone.parent.name] if bone.parent else -1 for bone in bones]
+    return list(index), parents, rest.reshape(-1, 4, 4).transpose(0, 2, 1).astype(float)

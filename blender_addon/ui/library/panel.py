@@ -1,0 +1,187 @@
+"""The list of clips, the doubtful first, and what is known of the one that plays."""
+
+from typing import Any
+
+import bpy
+
+from ...errors import InputError
+from ...intent.result import Label
+from ...scene import corrections, library, library_play, markers
+from ..analysis.widgets import Sidebar, paragraph, swatch
+from . import jobs, state
+
+LISTED_FAILURES = 3
+
+
+class INTENTIONALITY_UL_clips(bpy.types.UIList):
+    def draw_item(
+        self, context: Any, layout: Any, _data: Any, action: Any, _icon: Any, _owner: Any, _name: Any
+    ) -> None:
+        row = layout.row(align=True)
+        swatch(row, markers.label_colours()[Label(action[library.VERDICT])])
+        row.label(text=action.name, translate=False)
+        if action.use_cyclic:
+            row.label(icon="FILE_REFRESH")
+        if action[library.CLIP]["doubt"]:
+            row.label(icon="QUESTION")
+
+    def draw_filter(self, _context: Any, layout: Any) -> None:
+        layout.prop(self, "filter_name", text="", icon="VIEWZOOM")
+
+    def filter_items(self, context: Any, data: Any, _name: Any) -> Any:
+        return listed(
+            list(data.actions), state.character(context), self.filter_name, self.bitflag_filter_item
+        )
+
+
+def listed(actions: list[Any], rig: Any, search: str, shown_flag: int) -> tuple[list[int], list[int]]:
+    """Each action's filter flag and its place in the list. A search finds parts of names, and whole tags."""
+    search = search.strip().casefold()
+
+    def matches(action: Any) -> bool:
+        tags = action.asset_data.tags if action.asset_data else ()
+        return search in action.name.casefold() or any(search == tag.name.casefold() for tag in tags)
+
+    keys = {
+        index: library.review_order(action)
+        for index, action in enumerate(actions)
+        if library.belongs_to(action, rig) and matches(action)
+    }
+    order = [*sorted(keys, key=keys.__getitem__), *(i for i in range(len(actions)) if i not in keys)]
+    places = sorted(range(len(actions)), key=order.__getitem__)
+    return [shown_flag * (index in keys) for index in range(len(actions))], places
+
+
+class INTENTIONALITY_OT_accept_clip(bpy.types.Operator):
+    """The verdict is right: stop listing this clip as doubtful"""
+
+    bl_idname = "intentionality.accept_clip"
+    bl_label = "Looks Right"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        action = state.active_clip(context)
+        return action is not None and action.is_editable
+
+    def execute(self, context: Any) -> Any:
+        try:
+            library.accept(state.active_clip(context))
+        except InputError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+
+class INTENTIONALITY_OT_end_preview(bpy.types.Operator):
+    """Stop, and give the character back the action and the pose that it had"""
+
+    bl_idname = "intentionality.end_preview"
+    bl_label = "End Preview"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        rig = state.character(context)
+        return rig is not None and library_play.BEFORE in rig and not rig.animation_data.use_tweak_mode
+
+    def execute(self, context: Any) -> Any:
+        if context.screen and context.screen.is_animation_playing:
+            bpy.ops.screen.animation_cancel()
+        library_play.end_preview(context.scene, state.character(context))
+        return {"FINISHED"}
+
+
+class INTENTIONALITY_PT_library(Sidebar, bpy.types.Panel):
+    bl_label = "Library"
+    bl_order = 20
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        rig = state.character(context)
+        if rig is None:
+            paragraph(layout, context, "Select the character that is to play your clips.")
+            return
+        if jobs.progress is not None:
+            done = f"{jobs.progress:.0%}" if jobs.progress else "Working"
+            layout.progress(factor=jobs.progress, text=f"{done}. Esc to stop")
+            return
+        layout.operator(
+            "intentionality.add_clips", text=f"Add Clips to {rig.name}", icon="IMPORT", translate=False
+        )
+        for failure in jobs.failures[:LISTED_FAILURES]:
+            paragraph(layout.box(), context, failure)
+        if len(jobs.failures) > LISTED_FAILURES:
+            layout.label(text=f"{len(jobs.failures) - LISTED_FAILURES} more failed", icon="ERROR")
+        if not (clips := library.clips_of(rig)):
+            return
+        doubtful = sum(bool(action[library.CLIP]["doubt"]) for action in clips)
+        layout.label(text=f"{len(clips)} clip{'s' * (len(clips) > 1)}, {doubtful} doubtful")
+        lists = context.window_manager.intentionality_library
+        layout.template_list(INTENTIONALITY_UL_clips.__name__, "", bpy.data, "actions", lists, "clip", rows=8)
+        if action := state.active_clip(context):
+            _draw_clip(layout.box(), context, action)
+        row = layout.row(align=True)
+        row.operator("intentionality.redo_clips", text="Redo")
+        row.operator("intentionality.export_clips", text="Export")
+
+
+def _draw_clip(layout: Any, context: Any, action: Any) -> None:
+    clip, verdict = action[library.CLIP], Label(action[library.VERDICT])
+    row = layout.row(align=True)
+    swatch(row, markers.label_colours()[verdict])
+    row.label(text=f"{verdict.text.capitalize()}, {clip['confidence']:.0%} sure")
+    row.operator("intentionality.end_preview", text="", icon="X", emboss=False)
+    paragraph(layout, context, ". ".join(filter(None, [clip["summary"], clip["doubt"]])) + ".")
+    row = layout.row(align=True)
+    if clip["doubt"]:
+        row.operator("intentionality.accept_clip")
+    row.operator("intentionality.relabel_clip", text="Relabel")
+
+
+class INTENTIONALITY_OT_relabel_clip(bpy.types.Operator):
+    """Set the label of some of this clip's frames. Its verdict, tags and markers follow"""
+
+    bl_idname = "intentionality.relabel_clip"
+    bl_label = "Relabel Clip"
+    bl_options = {"UNDO"}
+
+    label: bpy.props.EnumProperty(
+        name="Label",
+        items=[
+            (label.value, label.text.capitalize(), "") for label in (Label.INTENTIONAL, Label.NON_INTENTIONAL)
+        ],
+    )
+    start: bpy.props.IntProperty(name="From Frame")
+    end: bpy.props.IntProperty(name="To Frame")
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return INTENTIONALITY_OT_accept_clip.poll(context)
+
+    def invoke(self, context: Any, _event: Any) -> Any:
+        action = state.active_clip(context)
+        self.start, self.end = (round(frame) for frame in action.frame_range)
+        is_meant = action[library.VERDICT] == Label.INTENTIONAL
+        self.label = (Label.NON_INTENTIONAL if is_meant else Label.INTENTIONAL).value
+        return context.window_manager.invoke_props_dialog(self)
+
+    def execute(self, context: Any) -> Any:
+        try:
+            start, end = sorted((self.start, self.end))
+            corrections.relabel(context.scene, state.character(context).name, start, end, Label(self.label))
+            library.refresh_labels(state.active_clip(context))
+        except InputError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+
+CLASSES = (
+    INTENTIONALITY_UL_clips,
+    INTENTIONALITY_OT_accept_clip,
+    INTENTIONALITY_OT_relabel_clip,
+    INTENTIONALITY_OT_end_preview,
+    INTENTIONALITY_PT_library,
+)
