@@ -56,6 +56,18 @@ def body_bones(names: Sequence[str], parents: Sequence[int]) -> tuple[list[int],
     return list(place), found
 
 
+def among(parents: Sequence[int], kept: Sequence[int]) -> list[int]:
+    """The parents in a hierarchy that keeps only these bones."""
+    places = {bone: place for place, bone in enumerate(kept)} | {-1: -1}
+    found = []
+    for bone in kept:
+        above = parents[bone]
+        while above not in places:
+            above = parents[above]
+        found.append(places[above])
+    return found
+
+
 def _add_limb_ends(roles: dict[str, int], tree: Tree) -> None:
     for side in SIDES:
         for known, missing in (("forearm", "hand"), ("shin", "foot"), ("foot", "toe")):

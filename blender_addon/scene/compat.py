@@ -1,5 +1,7 @@
 """Every difference between the Blender versions that are supported, 4.2 to 5.3."""
 
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -26,12 +28,32 @@ def assign_action(owner: Any, action: Any, slot: Any = None) -> None:
 
 def playing_curves(player: Any) -> list[Any]:
     """The F-curves that an AnimData or an NLA strip plays from its action."""
+    return [curve for bag in _playing_bags(player) for curve in bag.fcurves]
+
+
+def playing_groups(player: Any) -> list[Any]:
+    return [group for bag in _playing_bags(player) for group in bag.groups]
+
+
+def _playing_bags(player: Any) -> list[Any]:
     if player is None or player.action is None:
         return []
     if not HAS_SLOTS:
-        return list(player.action.fcurves)
-    handle = player.action_slot_handle
-    return [curve for bag in _bags(player.action) if bag.slot_handle == handle for curve in bag.fcurves]
+        return [player.action]
+    return [bag for bag in _bags(player.action) if bag.slot_handle == player.action_slot_handle]
+
+
+def slot_of(player: Any) -> Any:
+    """The part of its action that an AnimData or an NLA strip plays, where actions have parts."""
+    return player.action_slot if HAS_SLOTS else None
+
+
+def object_slots(action: Any) -> list[tuple[Any, list[Any]]]:
+    """Each part of an action that is for an object, and its F-curves."""
+    if not HAS_SLOTS:
+        return [(None, list(action.fcurves))] if action.id_root in ("OBJECT", "") else []
+    kinds = ("OBJECT", "UNSPECIFIED")
+    return [(bag.slot, list(bag.fcurves)) for bag in _bags(action) if bag.slot.target_id_type in kinds]
 
 
 def all_curves(action: Any) -> list[Any]:
@@ -48,6 +70,18 @@ def editable_curves(action: Any, name: str = "Object") -> Any:
     return strip.channelbag(slot, ensure=True).fcurves
 
 
+def new_curve(curves: Any, data_path: str, index: int, group: str = "") -> Any:
+    """Add an F-curve, in a channel group if one is named, to what `editable_curves` returned."""
+    if not HAS_SLOTS:
+        return curves.new(data_path, index=index, action_group=group)
+    if bpy.app.version >= (5, 0, 0):
+        return curves.new(data_path, index=index, group_name=group)
+    curve = curves.new(data_path, index=index)
+    if group:
+        curve.group = curves.data.groups.get(group) or curves.data.groups.new(group)
+    return curve
+
+
 def _bags(action: Any) -> list[Any]:
     return [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
 
@@ -59,6 +93,22 @@ def select_bone(pose_bone: Any, selected: bool) -> None:
 def import_fbx(path: Path) -> None:
     operators: Any = bpy.ops
     (operators.wm.fbx_import if HAS_NATIVE_FBX else operators.import_scene.fbx)(filepath=str(path))
+
+
+def import_gltf(path: Path) -> None:
+    operators: Any = bpy.ops
+    # Bone shapes would add a mesh to the scene that the file does not have.
+    operators.import_scene.gltf(filepath=str(path), disable_bone_shape=True)
+
+
+def has_draco() -> bool:
+    """Whether glTF's compressed meshes can be read. Some builds, the bpy wheel among them, lack the decoder."""
+    package = "io_scene_gltf2.io.com"
+    if find_spec(f"{package}.library"):
+        path = import_module(f"{package}.library").dll_path("bf_intern_draco_bridge", "Draco")
+        return path is not None and path.exists()
+    name = "draco" if bpy.app.version >= (4, 3, 0) else "gltf2_io_draco_compression_extension"
+    return import_module(f"{package}.{name}").dll_exists(quiet=True)
 
 
 def write_video(render: Any) -> None:

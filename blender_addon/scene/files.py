@@ -1,59 +1,83 @@
-"""Open or import a file, and read it as clips."""
+"""Read a file as clips, or add it to the open scene."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy as np
 
-from ..errors import InputError
 from ..motion.clip import Clip
-from . import compat
+from . import compat, importing
+from .bones import read_bones, read_floats
 from .reading import read_scene
+from .takes import find_takes, play_each
 
-SUFFIXES = (".blend", ".fbx", ".glb", ".gltf", ".bvh", ".dae")
+SUFFIXES = tuple(importing.IMPORTERS)
+# BVH has no units. Metres, decimetres, CMU's own unit, inches, centimetres and millimetres are in use.
+_BVH_UNITS = np.array([1.0, 0.1, 0.056444, 0.0254, 0.01, 0.001])
+_PERSON = 1.6  # m, from the lowest joint to the highest
+_SMALLEST_GIANT = 4.0  # units: a BVH figure that is smaller is taken to be in metres
 
 
 def read_clips(path: Path, actions: bool = False) -> Iterator[Clip]:
+    """A .blend is its scene as it plays or, with `actions`, a clip for each action, as other files always are.
+
+    This replaces the open file. While a clip is being yielded, the open scene plays it.
+    """
     path = Path(path)
-    if path.suffix.lower() == ".blend":
-        bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
-        yield replace(read_scene(bpy.context.scene), source=str(path))
-        return
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    suffix = path.suffix.lower()
+    if suffix == ".blend":
+        importing.open_blend(path)
+    else:
+        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+        importing.import_as_is(path)
     scene = bpy.context.scene
-    _import(path)
-    rigs = [obj for obj in scene.objects if obj.type == "ARMATURE"]
-    for action in list(bpy.data.actions):
-        for rig in rigs:
-            compat.assign_action(rig, action)
-        start, end = action.frame_range
-        scene.frame_start, scene.frame_end = round(start), math.floor(end + 0.01)
+    if suffix == ".bvh":
+        scene.unit_settings.scale_length = _bvh_unit(scene.objects[0])
+    takes = find_takes(scene, suffix) if actions or suffix != ".blend" else []
+    if not takes:
+        yield replace(read_scene(scene), source=str(path))
+    for take in play_each(scene, takes):
+        players = [owner for owner in take.players if isinstance(owner, bpy.types.Object)]
+        clip = read_scene(scene, players if suffix == ".blend" else ())
         yield replace(
-            read_scene(scene), source=str(path), action=action.name if len(bpy.data.actions) > 1 else None
+            clip, source=str(path), action=take.name if len(takes) > 1 or suffix == ".blend" else None
         )
 
 
 def import_file(path: Path) -> list[Any]:
-    render = bpy.context.scene.render
-    before, rate = set(bpy.data.objects), (render.fps, render.fps_base)
+    """Add a file's objects to the open scene. The scene keeps its frame rate, and the new keys their timing."""
+    scene = bpy.context.scene
+    objects, actions = set(bpy.data.objects), set(bpy.data.actions)
+    fps, base, start, end = scene.render.fps, scene.render.fps_base, scene.frame_start, scene.frame_end
     try:
-        _import(Path(path))
+        importing.import_as_is(Path(path))
+        stretch = (fps / base) / (scene.render.fps / scene.render.fps_base)
     finally:
-        render.fps, render.fps_base = rate
-    return [obj for obj in bpy.data.objects if obj not in before]
+        scene.render.fps, scene.render.fps_base, scene.frame_start, scene.frame_end = fps, base, start, end
+    if abs(stretch - 1) > 1e-6:
+        for action in set(bpy.data.actions) - actions:
+            _retime(action, stretch)
+    return [obj for obj in scene.objects if obj not in objects]
 
 
-def _import(path: Path) -> None:
-    operators: Any = bpy.ops
-    try:
-        if path.suffix.lower() == ".fbx":
-            compat.import_fbx(path)
-        elif path.suffix.lower() == ".bvh":
-            operators.import_anim.bvh(filepath=str(path), update_scene_fps=True)
-        else:
-            operators.import_scene.gltf(filepath=str(path), loglevel=50)
-    except RuntimeError as error:
-        raise InputError(str(error).strip().splitlines()[-1]) from None
+def _retime(action: Any, stretch: float) -> None:
+    first = action.frame_range[0]
+    for curve in compat.all_curves(action):
+        for name in ("co", "handle_left", "handle_right"):
+            points = read_floats(curve.keyframe_points, name, 2)
+            points[:, 0] = first + (points[:, 0] - first) * stretch
+            curve.keyframe_points.foreach_set(name, points.ravel())
+        curve.update()
+
+
+def _bvh_unit(rig: Any) -> float:
+    """Metres in one unit: whichever makes the figure nearest a person's size."""
+    size = np.ptp(read_bones(rig).rest[:, :3, 3], axis=0).max()
+    return (
+        1.0
+        if size < _SMALLEST_GIANT
+        else float(_BVH_UNITS[np.abs(np.log(size * _BVH_UNITS / _PERSON)).argmin()])
+    )

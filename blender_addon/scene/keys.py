@@ -19,7 +19,12 @@ def new_action(owner: Any, name: str) -> Any:
 
 
 def write_keys(
-    curves: Any, data_path: str, frames: np.ndarray, values: np.ndarray, interpolation: int = LINEAR
+    curves: Any,
+    data_path: str,
+    frames: np.ndarray,
+    values: np.ndarray,
+    interpolation: int = LINEAR,
+    group: str = "",
 ) -> None:
     """Add one F-curve for each column of `values`, which is (frames, channels)."""
     points = np.empty((len(frames), 2), dtype=np.float32)
@@ -27,7 +32,7 @@ def write_keys(
     interpolations = np.full(len(frames), interpolation, dtype=np.int32)
     for index, channel in enumerate(values.T):
         points[:, 1] = channel
-        curve = curves.new(data_path, index=index)
+        curve = compat.new_curve(curves, data_path, index, group)
         curve.keyframe_points.add(len(frames))
         curve.keyframe_points.foreach_set("co", points.ravel())
         curve.keyframe_points.foreach_set("interpolation", interpolations)

@@ -1,0 +1,173 @@
+"""Bring a file into Blender, and turn each way that can fail into a plain message."""
+
+import io
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from .. import limits
+from ..errors import InputError
+from . import compat, gltf
+
+_FBX_MAGIC = b"Kaydara FBX Binary  \x00\x1a\x00"
+_BLEND_MAGICS = (b"BLENDER", b"\x28\xb5\x2f\xfd", b"\x1f\x8b")  # plain, Zstandard and gzip
+_BVH_HEADER_BYTES = 2**20
+_LFS_POINTER = b"version https://git-lfs"
+
+
+def open_blend(path: Path) -> None:
+    _check_blend(path)
+    with _reported(".blend"):
+        bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
+
+
+def append_blend(path: Path) -> None:
+    """Add the objects of a .blend file's first scene that has any."""
+    _check_blend(path)
+    libraries: Any = bpy.data.libraries
+    with _reported(".blend"), libraries.load(str(path)) as (available, loaded):
+        loaded.scenes = available.scenes[:1]
+        loaded.actions = available.actions
+    target = bpy.context.scene.collection
+    for scene in loaded.scenes:
+        for child in scene.collection.children:
+            target.children.link(child)
+        for obj in scene.collection.objects:
+            target.objects.link(obj)
+        bpy.context.scene.render.fps, bpy.context.scene.render.fps_base = (
+            scene.render.fps,
+            scene.render.fps_base,
+        )
+        bpy.data.scenes.remove(scene)
+
+
+def import_as_is(path: Path) -> None:
+    """Add a file to the open scene, and set the scene's frame rate to the file's."""
+    importer = IMPORTERS.get(path.suffix.lower())
+    if importer is None:
+        raise InputError(
+            f'Blender scenes cannot be read from "{path.suffix}" files. Use {", ".join(IMPORTERS)}'
+        )
+    importer(path)
+
+
+def _head(path: Path, count: int = 1024, limit: int = limits.MAX_FILE_BYTES) -> bytes:
+    try:
+        limits.check_file(path, limit)
+        with path.open("rb") as file:
+            head = file.read(count)
+    except OSError as error:
+        raise InputError(f"Cannot be read: {error.strerror}") from None
+    if not head:
+        raise InputError("The file is empty")
+    if head.startswith(_LFS_POINTER):
+        raise InputError("This is a Git LFS pointer, not the file itself. Run `git lfs pull`")
+    return head
+
+
+def _check_blend(path: Path) -> None:
+    if not _head(path).startswith(_BLEND_MAGICS):
+        raise InputError("Not a .blend file: it does not start like one")
+
+
+@contextmanager
+def _reported(kind: str) -> Iterator[None]:
+    """Blender's operators raise whatever their importer did, with its traceback as the text."""
+    try:
+        with redirect_stdout(io.StringIO()):
+            yield
+    except (RuntimeError, OSError) as error:
+        lines = [
+            line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")
+        ]
+        cause = re.sub(r"^(\w*(Error|Exception): )+", "", lines[-1].strip()) if lines else "no reason given"
+        raise InputError(f"A damaged or unsupported {kind} file. Blender says: {cause}") from None
+
+
+def _import_fbx(path: Path) -> None:
+    head = _head(path)
+    if head.startswith(_FBX_MAGIC[:18]) and not head.startswith(_FBX_MAGIC):
+        raise InputError(
+            "A damaged FBX file: its bytes were changed as if it were text. Get it again, as binary"
+        )
+    is_binary = head.startswith(_FBX_MAGIC)
+    if not is_binary and b"FBX" not in head:
+        size = path.stat().st_size
+        raise InputError(
+            f"Not an FBX file: it {f'ends after {size} bytes' if size < 27 else 'does not start like one'}"
+        )
+    if not compat.HAS_NATIVE_FBX and (not is_binary or int.from_bytes(head[23:27], "little") < 7100):
+        raise InputError("Text FBX files, and those older than version 7.1, need Blender 4.5 or later")
+    count = len(bpy.data.objects)
+    with _reported("FBX"):
+        compat.import_fbx(path)
+    if len(bpy.data.objects) == count:
+        raise InputError("A damaged or empty FBX file: Blender finds no object in it")
+
+
+def _import_gltf(path: Path) -> None:
+    _head(path)
+    document, render = gltf.read_document(path), bpy.context.scene.render
+    try:
+        render.fps, render.fps_base = gltf.key_rate(document), 1.0
+    except (LookupError, TypeError, AttributeError):
+        raise InputError("A damaged glTF file: its animations refer to keys that it does not have") from None
+    with tempfile.TemporaryDirectory() as folder:
+        if gltf.has_compressed_meshes(document) and not compat.has_draco():
+            path = gltf.copy_without_meshes(path, document, Path(folder))
+        with _reported("glTF"):
+            compat.import_gltf(path)
+
+
+def _import_bvh(path: Path) -> None:
+    head = _head(path, _BVH_HEADER_BYTES, limits.MAX_TEXT_BYTES)
+    if not head.lstrip(b"\xef\xbb\xbf \t\r\n").lower().startswith(b"hierarchy"):
+        raise InputError("Not a BVH file: it does not start with HIERARCHY")
+    timing = re.search(rb"frames:\s*(\d+)\s+frame\s+time:\s*(\d*\.?\d+(?:e-?\d+)?)\s", head, re.IGNORECASE)
+    if timing is None or not 1e-4 < float(timing[2]) < 10:
+        raise InputError("A damaged BVH file: it gives no frame count and frame time")
+    frames, rate = int(timing[1]), 1 / float(timing[2])
+    limits.check_size(frames, parts=head.lower().count(b"channels"))
+    channels = sum(int(count) for count in re.findall(rb"channels\s+(\d+)", head, re.IGNORECASE))
+    rows = [len(row.split()) for row in path.read_bytes()[timing.end() :].splitlines() if row.strip()]
+    whole = next((number for number, count in enumerate(rows) if count < channels), len(rows))
+    if whole < max(frames, len(rows)):
+        raise InputError(f"A damaged BVH file: it breaks off after {whole:,} of {frames:,} frames")
+    operators: Any = bpy.ops
+    with tempfile.TemporaryDirectory() as folder, _reported("BVH"):
+        if not head.isascii():  # Blender's importer trips on a byte order mark, and on Latin-1 names
+            text = path.read_bytes().decode("utf-8-sig", errors="replace")
+            path = Path(folder) / path.name
+            path.write_text(text, encoding="utf-8")
+        operators.import_anim.bvh(filepath=str(path))
+    # Frame times are written with few digits: 0.033333 means 30 frames a second, and 0.033367 means 29.97.
+    render, whole_rate = bpy.context.scene.render, max(1, round(rate))
+    digits = len(timing[2].partition(b".")[2])
+    is_whole = abs(1 / whole_rate - float(timing[2])) < 10.0**-digits and abs(whole_rate - rate) < 0.02 * rate
+    render.fps, render.fps_base = whole_rate, 1.0 if is_whole else whole_rate / rate
+
+
+def _import_collada(path: Path) -> None:
+    _head(path)
+    if not compat.HAS_COLLADA:
+        raise InputError(
+            f"Blender {bpy.app.version_string} cannot import Collada. Export the clip as FBX or glTF"
+        )
+    operators: Any = bpy.ops
+    with _reported("Collada"):
+        operators.wm.collada_import(filepath=str(path))
+
+
+IMPORTERS: dict[str, Callable[[Path], None]] = {
+    ".blend": append_blend,
+    ".fbx": _import_fbx,
+    ".glb": _import_gltf,
+    ".gltf": _import_gltf,
+    ".bvh": _import_bvh,
+    ".dae": _import_collada,
+}

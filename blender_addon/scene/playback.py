@@ -1,0 +1,128 @@
+"""Have Blender evaluate some objects and only what they depend on, and leave the user's scene as it was."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import bpy
+
+from .bones import read_floats
+
+_SCRATCH = "Intentionality scratch"
+_TIES_PER_PROBE = 32  # naming a constraint takes longer the more an object has
+_CHANNELS = {
+    "location": 3,
+    "scale": 3,
+    "rotation_euler": 3,
+    "rotation_quaternion": 4,
+    "rotation_axis_angle": 4,
+}
+
+Seek = Callable[[int], Any]  # goes to a frame, and returns the dependency graph
+
+
+@contextmanager
+def aside(scene: Any, objects: Iterable[Any], surfaces: Iterable[Any]) -> Iterator[Seek]:
+    """Evaluate in a scene of our own, which writes nothing back to the objects."""
+    scratch = bpy.data.scenes.new(_SCRATCH)
+    try:
+        for name in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
+            setattr(scratch.render, name, getattr(scene.render, name))
+        surfaces = list(surfaces)
+        for obj in surfaces:
+            if obj.type != "MESH":
+                scratch.collection.objects.link(obj)
+        with _probes(scratch, objects, surfaces):
+            yield _seeker(scratch, scratch.view_layers[0])
+    finally:
+        bpy.data.scenes.remove(scratch)
+
+
+@contextmanager
+def in_place(scene: Any, objects: Iterable[Any], surfaces: Iterable[Any]) -> Iterator[Seek]:
+    """Step the user's own scene, which is where its simulations run."""
+    layer = view_layer(scene)
+    frame, subframe = scene.frame_current, scene.frame_subframe
+    with keeping_transforms(obj for obj in scene.objects if obj.animation_data):
+        try:
+            with _probes(scene, objects, surfaces):
+                layer.update()  # only an active graph simulates
+                yield _seeker(scene, layer)
+        finally:
+            scene.frame_set(frame, subframe=subframe)
+    layer.update()
+
+
+def view_layer(scene: Any) -> Any:
+    return bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
+
+
+def _seeker(scene: Any, layer: Any) -> Seek:
+    def seek(frame: int) -> Any:
+        scene.frame_set(frame)
+        return layer.depsgraph
+
+    return seek
+
+
+@contextmanager
+def _probes(scene: Any, objects: Iterable[Any], surfaces: Iterable[Any]) -> Iterator[None]:
+    """Empties that depend on the objects. Blender evaluates what they need even if it is hidden or linked."""
+    # A constraint that names a bone depends on the pose, and one that names a vertex group on the mesh.
+    ties = [(obj, obj.pose.bones[0].name if obj.pose and obj.pose.bones else "") for obj in objects]
+    ties += [(obj, _SCRATCH) for obj in surfaces if obj.type == "MESH"]
+    probes = []
+    try:
+        for start in range(0, len(ties), _TIES_PER_PROBE):
+            probes.append(bpy.data.objects.new(_SCRATCH, None))
+            for obj, part in ties[start : start + _TIES_PER_PROBE]:
+                tie: Any = probes[-1].constraints.new("COPY_LOCATION")
+                tie.target, tie.subtarget, tie.influence = obj, part, 0.0
+            scene.collection.objects.link(probes[-1])
+        yield
+    finally:
+        bpy.data.batch_remove(probes)
+
+
+def remember_transforms(objects: Iterable[Any]) -> Callable[[], None]:
+    """Returns a function that puts the objects and their bones back."""
+    saved = [
+        (
+            obj,
+            {name: getattr(obj, name)[:] for name in _CHANNELS},
+            {name: read_floats(obj.pose.bones, name, width) for name, width in _CHANNELS.items() if obj.pose},
+        )
+        for obj in objects
+    ]
+
+    def restore() -> None:
+        for obj, own, bones in saved:
+            for name, values in own.items():
+                if getattr(obj, name)[:] != values:  # setting a rigid body's would clear its cache
+                    setattr(obj, name, values)
+            for name, rows in bones.items():
+                if (read_floats(obj.pose.bones, name, _CHANNELS[name]) != rows).any():
+                    obj.pose.bones.foreach_set(name, rows.ravel())
+                    obj.update_tag(refresh={"DATA"})
+
+    return restore
+
+
+@contextmanager
+def keeping_transforms(objects: Iterable[Any]) -> Iterator[None]:
+    """Changing frame throws away a pose that is not keyed yet."""
+    restore = remember_transforms(objects)
+    try:
+        yield
+    finally:
+        restore()
+
+
+@contextmanager
+def out_of_edit_mode(objects: Sequence[Any]) -> Iterator[None]:
+    """In Edit Mode a rig does not play, and a mesh's data is stale."""
+    with ExitStack() as stack:
+        if any(obj.mode == "EDIT" for obj in objects) and bpy.ops.object.mode_set.poll():
+            bpy.ops.object.mode_set(mode="OBJECT")
+            stack.callback(bpy.ops.object.mode_set, mode="EDIT")
+        yield
