@@ -13,9 +13,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 MANIFEST = ROOT / "blender_manifest.toml"
 
-EXPORTERS = ("jinja2==3.1.6", "markupsafe==3.0.3", "pympi-ling==1.71", "opentimelineio==0.18.1")
+TEMPLATES_AND_ELAN = ("jinja2==3.1.6", "markupsafe==3.0.3", "pympi-ling==1.71")
 # Blender brings numpy. Blender 4.2 has numpy 1.24, for which scipy 1.15 is the last.
-REQUIREMENTS = {"3.11": ("scipy==1.15.3", *EXPORTERS), "3.13": ("scipy==1.16.3", *EXPORTERS)}
+REQUIREMENTS = {
+    "3.11": ("scipy==1.15.3", "opentimelineio==0.17.0", *TEMPLATES_AND_ELAN),  # 0.18 has no Intel Mac wheel
+    "3.13": ("scipy==1.16.3", "opentimelineio==0.18.1", *TEMPLATES_AND_ELAN),
+}
 # The oldest system that each wheel may ask for. Blender itself needs glibc 2.28.
 WHEEL_TAGS = {
     "linux-x64": ("manylinux_2_28_x86_64", "manylinux_2_27_x86_64", "manylinux2014_x86_64"),
@@ -43,7 +46,8 @@ def stage(folder: Path, platform: str, cache: Path) -> None:
     shutil.rmtree(folder / "studies")
     shutil.copy(ROOT / "LICENSE", folder)
     (folder / "wheels").mkdir()
-    for python in REQUIREMENTS:
+    # Blender left Intel Macs before it moved to Python 3.13.
+    for python in ["3.11"] if platform == "macos-x64" else REQUIREMENTS:
         for wheel in fetch_wheels(platform, python, cache):
             shutil.copy(wheel, folder / "wheels")
     wheels = sorted(f"./wheels/{wheel.name}" for wheel in (folder / "wheels").iterdir())

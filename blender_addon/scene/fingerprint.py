@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
 import bpy
@@ -15,7 +16,6 @@ DELTAS = ("delta_location", "delta_rotation_euler", "delta_rotation_quaternion",
 BONE_CONSTRAINT = ("enabled", "influence")
 # These change with the interface or with the frame.
 NOT_SETTINGS = {"select", "active", "show_expanded", "is_active", "strip_time"}
-TARGETS = ("target", "pole_target", "object")
 
 
 class Fingerprints:
@@ -40,11 +40,19 @@ class Fingerprints:
         render = scene.render
         world = _digest((render.fps, render.fps_base, scene.gravity[:], scene.unit_settings.scale_length))
         known: dict[Any, tuple[bytes, set[int]]] = {}
+
+        def together(objects: set[Any]) -> tuple[bytes, set[int]]:
+            known.update((obj, self._object(obj)) for obj in objects if obj not in known)
+            digests, actions = [known[obj][0] for obj in objects], (known[obj][1] for obj in objects)
+            return _digest(sorted(digests)), set().union(*actions)
+
+        # A simulated body can be struck by any other, so they all share one digest.
+        simulation = cache(lambda: together(_sources(simulated)))
         for agent in agents:
-            sources = _sources([agent, *parts.get(agent, ())], simulated)
-            known.update((obj, self._object(obj)) for obj in sources - known.keys())
-            digest = _digest((world, sorted(known[obj][0] for obj in sources)))
-            yield digest.hex(), set().union(*(known[obj][1] for obj in sources))
+            sources = _sources([agent, *parts.get(agent, ())])
+            digest, actions = together(sources)
+            shared, more = simulation() if any(map(movers.is_simulated, sources)) else (b"", set())
+            yield _digest((world, digest, shared)).hex(), actions | more
 
     def _object(self, obj: Any) -> tuple[bytes, set[int]]:
         owners = (obj, getattr(obj.data, "shape_keys", None))
@@ -140,20 +148,9 @@ def _custom(owner: Any, path: str, animated: set[tuple[str, int]]) -> list[Any]:
     ]
 
 
-def _sources(start: list[Any], simulated: list[Any]) -> set[Any]:
-    """The objects, and all that they follow or can bump into."""
-    found, queue = set(), list(start)
-    while queue:
-        obj = queue.pop()
-        if not isinstance(obj, bpy.types.Object) or obj in found:
-            continue
-        found.add(obj)
-        holders = (obj, *(obj.pose.bones if obj.pose else ()))
-        links = [*obj.modifiers, *(constraint for holder in holders for constraint in holder.constraints)]
-        drivers = obj.animation_data.drivers if obj.animation_data else ()
-        queue += [obj.parent, *(getattr(link, name, None) for link in links for name in TARGETS)]
-        queue += [t.id for curve in drivers for variable in curve.driver.variables for t in variable.targets]
-        queue += obj.instance_collection.all_objects if obj.instance_collection else ()
-        if movers.is_simulated(obj):
-            queue, simulated = queue + simulated, []
-    return found
+def _sources(objects: list[Any]) -> set[Any]:
+    """The objects, what they instance, and all that those follow."""
+    for obj in objects:
+        members = obj.instance_collection.all_objects if obj.instance_collection else ()
+        objects += [member for member in members if member not in objects]
+    return {block for block in movers.lineage(*objects) if isinstance(block, bpy.types.Object)}

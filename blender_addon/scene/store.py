@@ -64,6 +64,12 @@ def agent_name(marker: Any) -> str:
     return name_now(marker[RESULT]["parties"][0])
 
 
+def frames_of(marker: Any) -> tuple[int, int]:
+    """The first and the last that were analyzed."""
+    record = json.loads(marker[RESULT]["clip"])
+    return record["frame_start"], record["frame_end"]
+
+
 def lost_its_agent(marker: Any, objects: Mapping[str, Any]) -> bool:
     obj = agent_object(marker)
     return "object" in marker[RESULT]["parties"][0] and (obj is None or obj.name not in objects)

@@ -11,8 +11,7 @@ from bpy.props import BoolProperty
 from ...errors import InputError
 from ...intent.analysis import analyze
 from ...intent.result import Analysis, Label
-from ...scene import markers, store
-from ...scene.cast import find_cast
+from ...scene import store
 from ...scene.reading import read_scene, read_scene_steps
 from . import watcher
 from .settings import redraw
@@ -54,7 +53,7 @@ class INTENTIONALITY_OT_analyze(bpy.types.Operator):
     def execute(self, context: Any) -> Any:
         try:
             clip = read_scene(context.scene, self._selection(context))
-            return self._finish(context.scene, analyze(clip, context.scene.intentionality.method))
+            return self._finish(context, analyze(clip, context.scene.intentionality.method))
         except InputError as error:
             return self._refuse(error)
 
@@ -90,7 +89,7 @@ class INTENTIONALITY_OT_analyze(bpy.types.Operator):
                 progress = READING_SHARE * next(self._job)
         except StopIteration as done:
             self.cancel(context)
-            return self._finish(context.scene, done.value)
+            return self._finish(context, done.value)
         except InputError as error:
             self.cancel(context)
             return self._refuse(error)
@@ -112,25 +111,11 @@ class INTENTIONALITY_OT_analyze(bpy.types.Operator):
             return watcher.stale_objects(context.scene)
         return list(context.view_layer.objects.selected)
 
-    def _finish(self, scene: Any, analysis: Analysis) -> set[str]:
-        markers.write_result(scene, analysis)
-        names = [agent.name for agent in analysis.agents]
-        _drop_former_agents(scene, set(names))
-        watcher.analyzed(scene, names)
-        redraw()
+    def _finish(self, context: Any, analysis: Analysis) -> set[str]:
+        watcher.publish(context.scene, analysis, self._selection(context))
         self.report({"WARNING" if analysis.verdict == Label.UNKNOWN else "INFO"}, analysis.reason)
         return {"FINISHED"}
 
     def _refuse(self, error: InputError) -> set[str]:
         self.report({"ERROR"}, str(error))
         return {"CANCELLED"}
-
-
-def _drop_former_agents(scene: Any, analyzed: set[str]) -> None:
-    """An object that can no longer move, or was made scenery, would keep its old result for ever."""
-    others = [
-        m for m in store.markers_of(scene) if store.agent_name(m) not in analyzed and store.agent_object(m)
-    ]
-    if others:
-        agents = {entry.name for entry in find_cast(scene).agents}
-        markers.clear_result(scene, [marker for marker in others if store.agent_name(marker) not in agents])

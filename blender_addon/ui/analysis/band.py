@@ -15,8 +15,8 @@ from .view import View
 from .widgets import ui_scale
 
 # In pixels, at an interface scale of 1.
-LANE, THIN_LANE, TEXT, PADDING = 17, 2, 11, 5
-SCROLL_BAR, MARKER_ROW, RULER = 14, 42, 24
+LANE, READABLE_LANE, THIN_LANE, TEXT, PADDING = 18, 12, 2, 11, 5
+SCROLL_BAR, MARKER_ROW, RULER, RULER_EDGE = 12, 42, 23, 6
 SHARE = 0.6  # of an editor's height at most, which leaves room for the keys
 OPACITY, STALE_OPACITY = 0.9, 0.35
 
@@ -68,10 +68,8 @@ def draw() -> None:
     if not agents and not extras:
         return
     scale = ui_scale(context)
-    has_markers = context.space_data.show_markers and len(scene.timeline_markers) > 0
-    # Blender hides its row of markers in an editor that is too low for it.
-    bottom = scale * (
-        MARKER_ROW if has_markers and region.height > scale * (MARKER_ROW + RULER + LANE) else SCROLL_BAR
+    bottom, room = space_for_lanes(
+        region.height, context.space_data.show_markers and scene.timeline_markers, scale
     )
     stale = watcher.stale_agents(scene)
     focus = shown.focus if shown else 0
@@ -80,7 +78,6 @@ def draw() -> None:
     picture = _pictures.get(region.as_pointer())
     set_text_size(TEXT * scale)
     if picture is None or picture.key != key:
-        room = max((region.height - scale * RULER - bottom) * SHARE, LANE * scale)
         placed = place(agents, extras, focus, room, scale)
         picture = _pictures[region.as_pointer()] = _Picture(
             key, *_paint(placed, stale, region, bottom, scale)
@@ -90,17 +87,29 @@ def draw() -> None:
     write(picture.texts)
 
 
+def space_for_lanes(height: int, has_markers: bool, scale: float) -> tuple[float, float]:
+    """Where the lanes start above the bottom, and how high they may be."""
+    # The Timeline opens so low that the lanes need the ruler's lower edge, but they leave its numbers free.
+    top = height - (RULER - RULER_EDGE) * scale
+    bottom = (MARKER_ROW if has_markers and top > (MARKER_ROW + LANE) * scale else SCROLL_BAR) * scale
+    room = min(
+        max((height - RULER * scale - bottom) * SHARE, LANE * scale), max(top - bottom, RULER_EDGE * scale)
+    )
+    return min(bottom, top - room), room
+
+
 def place(
     agents: Sequence[Lane], extras: Sequence[Lane], focus: int, room: float, scale: float
 ) -> list[tuple[Lane, float]]:
-    """Each lane and its height, from the top. Where they don't all fit, only the agent in focus is whole."""
-    full = LANE * scale
-    if (len(agents) + len(extras)) * full <= room:
-        return [(lane, full) for lane in (*agents, *extras)]
-    whole = [*agents[focus : focus + 1], *extras]
-    rest, left = [*agents[:focus], *agents[focus + 1 :]], max(room - len(whole) * full, 3 * THIN_LANE * scale)
-    rest = rest[: int(left / (THIN_LANE * scale))]
-    return [*((lane, full) for lane in whole), *((lane, left // len(rest)) for lane in rest)]
+    """Each lane and its height, from the top. Where they don't all fit, the agent in focus comes first."""
+    full, thin, count = LANE * scale, THIN_LANE * scale, len(agents) + len(extras)
+    if count * READABLE_LANE * scale <= room:
+        return [(lane, min(full, room // count)) for lane in (*agents, *extras)]
+    first, rest = [*agents[focus : focus + 1], *extras], [*agents[:focus], *agents[focus + 1 :]]
+    height = max(min(full, (room - min(len(rest), 3) * thin) // len(first)), thin)
+    left = max(room - len(first) * height, 0)
+    rest = rest[: int(left / thin)]
+    return [*((lane, height) for lane in first), *((lane, left // len(rest)) for lane in rest)]
 
 
 def _paint(
@@ -120,7 +129,7 @@ def _paint(
         gap = 1 if height > 2 * THIN_LANE else 0
         bounds += [(left, low + gap, max(right, left + 1), top) for left, right, _ in spans]
         colours += [(*span.colour, opacity) for _, _, span in spans]
-        if height >= (TEXT + 2) * scale and spans:
+        if height >= int(READABLE_LANE * scale) and spans:
             baseline = low + (height - 0.65 * TEXT * scale) / 2
             title = lane.title + " (edited)" * (lane.title in stale)
             start = max(spans[0][0] - text_width(title) - 2 * padding, 0)

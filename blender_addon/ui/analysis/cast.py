@@ -13,10 +13,11 @@ from ...scene.cast import find_cast
 from . import view
 from .widgets import Rows, Sidebar, paragraph, rows
 
-AUTOMATIC = "automatic"
+AUTOMATIC, PART = "automatic", "part"
 ICONS = {
     overrides.AGENT: "OUTLINER_OB_ARMATURE",
     overrides.SCENERY: "MESH_PLANE",
+    PART: "LINKED",
     overrides.IGNORED: "HIDE_ON",
 }
 
@@ -37,15 +38,18 @@ def forget() -> None:
 
 
 def members(scene: Any) -> list[Member]:
-    """In the order of their names, so that a row stays put when its role is changed."""
+    """The agents first."""
     if scene.session_uid not in _members:
         cast = find_cast(scene)
+        parts = {p for entry in (*cast.agents, *cast.scenery) for p in entry.parts if p != entry.source}
         found = [
-            Member(entry.name, entry.object.name, role, entry.reason)
+            Member(entry.name, entry.object.name, PART if entry.source in parts else role, entry.reason)
             for role, entries in zip(overrides.ROLES, (cast.agents, cast.scenery, cast.ignored), strict=True)
             for entry in entries
         ]
-        _members[scene.session_uid] = sorted(found, key=lambda member: member.name.casefold())
+        _members[scene.session_uid] = sorted(
+            found, key=lambda m: (list(ICONS).index(m.role), m.name.casefold())
+        )
     return _members[scene.session_uid]
 
 
@@ -154,7 +158,7 @@ class INTENTIONALITY_PT_mass(Sidebar, bpy.types.Panel):
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
         if shown := view.current(context.scene):
-            paragraph(layout, context, f"{shown.agent.name} was weighed by: {shown.agent.mass_model}")
+            paragraph(layout, context, f"Mass model of {shown.agent.name}: {shown.agent.mass_model}")
         obj, bone = context.object, context.active_pose_bone
         if obj is None:
             paragraph(layout, context, "Select an object or a bone to set its mass.")

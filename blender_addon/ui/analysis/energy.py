@@ -11,7 +11,7 @@ from .view import View
 from .widgets import ui_scale
 
 SHARE = 0.3  # of the editor's height
-BOTTOM, TEXT, PADDING, WIDTH = 44, 11, 6, 2  # px, at an interface scale of 1
+AXIS, BOTTOM, TEXT, PADDING, WIDTH = 40, 44, 11, 6, 2  # px, at an interface scale of 1
 LEAST_RANGE = 0.5  # J/kg, so that a flat curve's noise is not blown up
 GAIN_COLOUR = (1.0, 0.9, 0.3, 1.0)
 
@@ -60,4 +60,4 @@ def _plot(shown: View, region: Any, scale: float) -> tuple[Any, list[tuple[float
         canvas.boxes((left, bottom, right, bottom + height), (*GAIN_COLOUR[:3], 0.25))
     canvas.path(points, shown.frame_colours()[kept[1:] + start], WIDTH * scale)
     title = f"Energy of {shown.agent.name}: {low:.1f} to {high:.1f} J/kg"
-    return canvas.finish(), [(padding, bottom + height - TEXT * scale - padding / 2, title)]
+    return canvas.finish(), [(AXIS * scale, bottom + height - TEXT * scale - padding / 2, title)]

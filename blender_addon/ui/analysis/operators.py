@@ -9,8 +9,11 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
 from ...errors import InputError
-from ...intent.result import Label
-from ...scene import corrections, markers, store
+from ...formats.entries import Entry, Poses
+from ...formats.export import write_entries
+from ...intent.result import Analysis, Label
+from ...scene import corrections, library, markers, store
+from ...scene.reading import read_scene
 from . import view, watcher
 from .settings import redraw
 
@@ -93,8 +96,6 @@ class INTENTIONALITY_OT_relabel(_NeedsResult, bpy.types.Operator):
         layout.prop(self, "note")
 
     def execute(self, context: Any) -> Any:
-        from ...scene import library
-
         scene = context.scene
         shown: Any = view.current(scene)
         name, (start, end) = self.agent or shown.agent.name, sorted((self.start, self.end))
@@ -136,6 +137,11 @@ class INTENTIONALITY_OT_export(_NeedsResult, bpy.types.Operator, ExportHelper):
     def filename_ext(self) -> str:
         return self.file_format
 
+    def invoke(self, context: Any, event: Any) -> Any:
+        self._format = ""  # the format just picked from the menu outranks the last export's file name
+        self.check(context)
+        return super().invoke(context, event)
+
     def check(self, _context: Any) -> bool:
         """A suffix that the user typed picks the format, and a format that they picked sets the suffix."""
         before = (self.filepath, self.file_format)
@@ -149,15 +155,16 @@ class INTENTIONALITY_OT_export(_NeedsResult, bpy.types.Operator, ExportHelper):
         return before != (self.filepath, self.file_format)
 
     def execute(self, context: Any) -> Any:
-        from ...formats.export import WRITERS
-
         self.check(context)
         path = Path(bpy.path.abspath(self.filepath))
         shown: Any = view.current(context.scene)
+        analysis = replace(shown.analysis, source=bpy.data.filepath or "Untitled")
         try:
-            WRITERS[self.file_format](path, [replace(shown.analysis, source=bpy.data.filepath or "Untitled")])
-        except (InputError, OSError) as error:
-            self.report({"ERROR"}, f"Could not write {path.name}: {error}")
+            poses = _poses(context.scene, analysis) if self.file_format == ".html" else ()
+            entries = [Entry(analysis.source, analysis, poses=poses)]
+            write_entries(path, entries, self.file_format, {"settings": {"method": analysis.method}})
+        except InputError as error:
+            self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         watcher.check(context.scene)
         if stale := watcher.stale_agents(context.scene):
@@ -165,6 +172,20 @@ class INTENTIONALITY_OT_export(_NeedsResult, bpy.types.Operator, ExportHelper):
         else:
             self.report({"INFO"}, f"Wrote {path}")
         return {"FINISHED"}
+
+
+def _poses(scene: Any, analysis: Analysis) -> tuple[Poses, ...]:
+    """For the report's filmstrips. A result keeps no joints, so the scene is read again."""
+    from ...formats.pictures import take_poses
+
+    if not any(agent.is_character for agent in analysis.agents):
+        return ()
+    clip = read_scene(scene, filter(None, map(store.agent_object, store.markers_of(scene))))
+    poses = dict(zip((body.name for body in clip.bodies), take_poses(clip), strict=True))
+    same_frames = (clip.frame_start, clip.frame_end) == (analysis.frame_start, analysis.frame_end)
+    if not same_frames or any(agent.name not in poses for agent in analysis.agents):
+        return ()
+    return tuple(poses[agent.name] for agent in analysis.agents)
 
 
 CLASSES = (

@@ -18,6 +18,7 @@ EVENTS = {
     EventKind.AT_REST: "Comes to rest",
     EventKind.CONTROL_REGAINED: "Regains control",
 }
+OBJECT_EVENTS = {**EVENTS, EventKind.CONTROL_LOST: "Is moved", EventKind.CONTROL_REGAINED: "Drives itself"}
 
 
 def rule_title(segment: Segment) -> str:
@@ -133,9 +134,9 @@ def _draw_events(layout: Any, context: Any, shown: View) -> None:
     # Of many events, those around the playhead.
     passed = sum(event.frame <= context.scene.frame_current for event in agent.events)
     first = max(min(passed - LISTED_EVENTS // 2, len(agent.events) - LISTED_EVENTS), 0)
-    column = layout.column(align=True)
+    column, titles = layout.column(align=True), EVENTS if agent.is_character else OBJECT_EVENTS
     for event in agent.events[first : first + LISTED_EVENTS]:
-        _jump(column, event.frame, f"{EVENTS[event.kind]} at {event.frame}")
+        _jump(column, event.frame, f"{titles[event.kind]} at {event.frame}")
 
 
 def _draw_segment(layout: Any, context: Any, shown: View) -> None:

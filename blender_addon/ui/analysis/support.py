@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ...motion.roles import find_roles
+from ...scene.bones import read_bones, read_floats
+from ...scene.skeletons import find_anatomy
 from .view import View
 
 TOUCHING = 0.1  # of the leg's length above the lowest joint, which is about the height of an ankle
@@ -28,14 +29,12 @@ def support_area(shown: View, scene: Any) -> np.ndarray | None:
     bones = rig.pose.bones
     key = ("roles", agent.name, len(bones))
     if key not in shown.drawn:
-        shown.drawn[key] = _roles(bones)
+        shown.drawn[key] = _roles(rig)
     roles = shown.drawn[key]
     if not {"thigh.L", "shin.L"} <= roles.keys():
         return None
-    heads = np.empty(3 * len(bones), np.float32)
-    bones.foreach_get("head", heads)
     world = np.array(rig.matrix_world)
-    joints = heads.reshape(-1, 3) @ world[:3, :3].T + world[:3, 3]
+    joints = read_floats(bones, "head", 3) @ world[:3, :3].T + world[:3, 3]
     leg = 2 * np.linalg.norm(joints[roles["thigh.L"]] - joints[roles["shin.L"]])
     joints = joints[list(roles.values())]
     floor = joints[:, 2].min()
@@ -45,10 +44,9 @@ def support_area(shown: View, scene: Any) -> np.ndarray | None:
     return np.column_stack([outline.real, outline.imag, np.full(len(outline), floor)])
 
 
-def _roles(bones: Any) -> dict[str, int]:
-    indices = {bone.name: index for index, bone in enumerate(bones)}
-    parents = [indices[bone.parent.name] if bone.parent else -1 for bone in bones]
-    world = bones.id_data.matrix_world
-    return dict(
-        find_roles(list(indices), parents, np.array([world @ bone.bone.head_local for bone in bones]))
-    )
+def _roles(rig: Any) -> dict[str, int]:
+    bones = read_bones(rig)
+    anatomy = find_anatomy(bones, np.array(rig.matrix_world), np.array([0.0, 0.0, 1.0]))
+    return {
+        role: rig.pose.bones.find(bones.names[anatomy.bones[place]]) for role, place in anatomy.roles.items()
+    }

@@ -15,7 +15,7 @@ from ...errors import InputError
 from ...intent.corrections import correct
 from ...intent.disputes import Dispute, find_disputes
 from ...intent.result import AgentResult, Analysis, Segment
-from ...scene import corrections, markers, store
+from ...scene import corrections, markers, simulations, store
 
 
 @dataclass(eq=False)
@@ -118,7 +118,8 @@ def _refresh(slot: _Slot, scene: Any) -> None:
         before, measured = slot.view, store.read_result(scene)
         slot.signature, slot.view = signature, None
         if measured is not None:
-            gravity = tuple(scene.gravity / scene.unit_settings.scale_length)
+            pull = simulations.gravity(scene, (), measured.fps)
+            gravity = tuple(part / simulations.metres_per_unit(scene) for part in pull)
             slot.view = View(measured, correct(measured, ranges), colours, gravity)
             slot.view.focus = (
                 slot.view.indices.get(before.agent.name, 0) if before else _most_telling(slot.view)
@@ -127,7 +128,8 @@ def _refresh(slot: _Slot, scene: Any) -> None:
     if slot.view is not None:
         layer = _view_layer(scene)
         slot.view.hidden = frozenset(name for name, m in named.items() if not m.visible_get(view_layer=layer))
-        _follow_selection(slot, slot.view, layer.objects.active)
+        active = layer.objects.active
+        _follow_selection(slot, slot.view, active if active and active.select_get(view_layer=layer) else None)
 
 
 def _view_layer(scene: Any) -> Any:

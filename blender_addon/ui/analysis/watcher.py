@@ -1,24 +1,27 @@
 """Notice edits: mark results as stale and, in live mode, analyze those agents again."""
 
+from contextlib import suppress
 from typing import Any
 
 import bpy
 from bpy.app.handlers import persistent
 
-from ...errors import InputError
-from ...intent.analysis import analyze
+from ...intent.result import Analysis
 from ...scene import markers, store
+from ...scene.cast import NOT_SELECTED, find_cast
 from ...scene.fingerprint import Fingerprints
-from ...scene.reading import read_scene
+from ...scene.reading import frame_range
 from . import cast, view
 from .settings import redraw
 
 PAUSE = 0.3  # s without an edit before looking, so that a drag is never held up
 EDITED = "edited"  # a fingerprint that matches nothing
+# Other add-ons keep modal operators running for good, so only those that edit or read motion are waited for.
+BUSY_OPERATORS = ("TRANSFORM_OT", "POSE_OT", "GRAPH_OT", "ANIM_OT", "INTENTIONALITY_OT")
 
 _fingerprints = Fingerprints()
 _edited_actions: set[int] = set()  # since the last analysis
-_stale: dict[int, dict[str, str]] = {}  # by scene: each stale agent's name, and its fingerprint now
+_stale: dict[int, dict[str, str]] = {}  # by scene: each stale agent's name, and its state now
 _tried: set[tuple[str, str]] = set()  # live mode gives each state of an agent one try
 
 
@@ -32,23 +35,36 @@ def check(scene: Any) -> None:
     watched = [
         m for m in store.markers_of(scene) if store.agent_object(m) and not store.lost_its_agent(m, objects)
     ]
-    stale = {}
+    stale, wanted = {}, frame_range(scene)
     prints = _fingerprints.of(scene, map(store.agent_object, watched))
     for marker, (now, actions) in zip(watched, prints, strict=True):
         stored = marker[store.RESULT]
         if "fingerprint" not in stored:
             stored["fingerprint"] = now if actions.isdisjoint(_edited_actions) else EDITED
-        if stored["fingerprint"] != now:
-            stale[store.agent_name(marker)] = now
+        first, last = store.frames_of(marker)
+        if stored["fingerprint"] != now or wanted[0] < first or wanted[-1] > last:
+            stale[store.agent_name(marker)] = f"{now} {wanted}"
     _stale[scene.session_uid] = stale
 
 
-def analyzed(scene: Any, names: list[str]) -> None:
-    """Call it after writing these agents' results."""
-    for name in names:
-        _stale.get(scene.session_uid, {}).pop(name, None)
+def publish(scene: Any, analysis: Analysis, selection: list[Any]) -> None:
+    """Write what the analysis of this selection found, and show it."""
+    markers.write_result(scene, analysis)
+    current = {agent.name for agent in analysis.agents}
+    others = [
+        m for m in store.markers_of(scene) if store.agent_name(m) not in current and store.agent_object(m)
+    ]
+    kept = set()
+    if others:
+        # What has stopped moving, or was made scenery, would otherwise keep its old result for ever.
+        kept = {entry.name for entry in find_cast(scene, selection).scenery if entry.reason == NOT_SELECTED}
+        markers.clear_result(scene, [marker for marker in others if store.agent_name(marker) not in kept])
+    stale = _stale.get(scene.session_uid, {})
+    _stale[scene.session_uid] = {name: stale[name] for name in stale.keys() & kept - current}
     _edited_actions.clear()
+    _tried.clear()
     view.invalidate()
+    redraw()
     _look_soon(0)
 
 
@@ -62,6 +78,8 @@ def look() -> float | None:
     windows, scene = bpy.context.window_manager.windows, bpy.context.scene
     if any(op.bl_idname.startswith(BUSY_OPERATORS) for window in windows for op in window.modal_operators):
         return PAUSE
+    if not view.problem(scene):
+        _remove_orphans(scene)
     if view.current(scene) is None:
         _stale.pop(scene.session_uid, None)
         return None
@@ -73,26 +91,18 @@ def look() -> float | None:
     if scene.intentionality.live and untried:
         if bpy.app.is_job_running("RENDER") or bpy.context.mode.startswith("EDIT"):
             return PAUSE
-        _update(scene, untried)
+        _tried.update(untried)
+        # If it fails, the result stays stale, and the Update button says why.
+        with bpy.context.temp_override(window=bpy.context.window or windows[0]), suppress(RuntimeError):
+            bpy.ops.intentionality.analyze("INVOKE_DEFAULT", only_stale=True)
     return None
 
 
-# Other add-ons keep modal operators running for good, so only those that edit or read motion are waited for.
-BUSY_OPERATORS = ("TRANSFORM_OT", "POSE_OT", "GRAPH_OT", "ANIM_OT", "INTENTIONALITY_OT")
-
-
-def _update(scene: Any, untried: set[tuple[str, str]]) -> None:
-    _tried.update(untried)
-    try:
-        analysis = analyze(read_scene(scene, stale_objects(scene)), scene.intentionality.method)
-    except InputError:
-        return  # it stays stale, and the button says why
-    markers.write_result(scene, analysis)
-    names = [agent.name for agent in analysis.agents]
-    _tried.difference_update({state for state in untried if state[0] in names})
-    analyzed(scene, names)
-    check(scene)
-    redraw()
+def _remove_orphans(scene: Any) -> None:
+    """A deleted agent's marker goes with it, and comes back with it on undo."""
+    objects = store.objects_by_name(scene)
+    if orphans := [marker for marker in store.markers_of(scene) if store.lost_its_agent(marker, objects)]:
+        markers.clear_result(scene, orphans)
 
 
 def _look_soon(seconds: float) -> None:
@@ -116,6 +126,7 @@ def _on_update(_scene: Any, depsgraph: Any) -> None:
 @persistent
 def _on_undo(*_: Any) -> None:
     _fingerprints.forget()
+    _tried.clear()
     _edited_actions.clear()
     view.invalidate()
     cast.forget()
@@ -125,7 +136,6 @@ def _on_undo(*_: Any) -> None:
 @persistent
 def _on_load(*_: Any) -> None:
     _stale.clear()
-    _tried.clear()
     view.forget()
     _on_undo()
 

@@ -1,0 +1,10 @@
+import intentionality
+import pytest
+
+
+@pytest.fixture
+def add_on(scene):
+    """The empty scene, with the add-on registered."""
+    intentionality.register()
+    yield scene
+    intentionality.unregister()
