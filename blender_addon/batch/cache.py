@@ -1,7 +1,6 @@
 """Finished results on disk, so that a run picks up where an interrupted one stopped."""
 
 import hashlib
-import os
 import sys
 import time
 import zlib
@@ -11,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ..folders import cache_folder
 from ..formats.output import whole_file
 from . import codec
 from .task import Failure, Outcome, stamp
@@ -18,14 +18,7 @@ from .workers import blender_program
 
 KEEP_SECONDS = 14 * 24 * 3600  # long enough for a run that is left over a holiday
 KEEP_BYTES = 2 * 2**30
-_LIBRARIES = ("bpy", "numpy", "scipy", "mediapipe")  # whose versions can change a result
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get("INTENTIONALITY_CACHE"):
-        return Path(chosen)
-    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
-    return Path(base, "intentionality")
+_LIBRARIES = ("bpy", "numpy", "scipy")  # whose versions can change a result
 
 
 @cache

@@ -1,24 +1,21 @@
 """From the files and folders that a user names to the files to read."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from .sources import holds_motion
 
 
-def find_files(
-    paths: Iterable[Path], accept: Callable[[Path], bool] = holds_motion, skip: Collection[Path] = ()
-) -> list[Path]:
-    """Each file once, a folder's in order of name, without hidden files and the subfolders in `skip`.
+def find_files(paths: Iterable[Path], accept: Callable[[Path], bool] = holds_motion) -> list[Path]:
+    """Each file once, a folder's in order of name, without hidden files.
 
     `accept` picks among what folders hold, and may take a folder whole. A file that is named is always
     kept, as is a folder that yields nothing, so that reading it can say what is wrong.
     """
-    visited = {folder.resolve() for folder in skip}
     found: dict[str, Path] = {}
     for path in paths:
-        inside = list(_walk(path, accept, set(visited))) if path.is_dir() else []
+        inside = list(_walk(path, accept, set())) if path.is_dir() else []
         for file in inside or [path]:
             found.setdefault(os.path.realpath(file), file)
     return list(found.values())

@@ -3,11 +3,12 @@
 import argparse
 import os
 import sys
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +20,7 @@ Result = TypeVar("Result")
 
 TIMEOUT = 600.0  # s for one item: a hundred times what a long take needs
 LOOK_AHEAD = 256  # results that may wait behind a slow one, which bounds the memory
+LOG_INTERVAL = 2.0  # s between lines of progress, where there is no terminal for a bar
 WAITING: Any = object()
 
 
@@ -127,14 +129,17 @@ def core_count() -> int:
 
 
 def _show_progress(total: int, stack: ExitStack) -> Callable[[], object]:
-    if total < 2:
-        return lambda: None
-    if blender_program():  # Its Python has no tqdm.
-        done = iter(range(1, total + 1))
-        return lambda: sys.stderr.write(f"{next(done)}/{total}\n")
-    from tqdm import tqdm
+    if total > 1 and sys.stderr.isatty() and not blender_program():  # Blender's Python has no tqdm.
+        from tqdm import tqdm
 
-    interval = 0.1 if sys.stderr.isatty() else 5.0  # s; a log wants few lines
-    return stack.enter_context(
-        tqdm(total=total, unit="file", delay=1, mininterval=interval, leave=False)
-    ).update
+        return stack.enter_context(tqdm(total=total, unit="file", delay=1, leave=False)).update
+    counter, last = count(1), time.monotonic()
+
+    def log() -> None:
+        nonlocal last
+        done = next(counter)
+        if total > 1 and time.monotonic() - last >= LOG_INTERVAL:
+            last = time.monotonic()
+            sys.stderr.write(f"{done}/{total} done\n")
+
+    return log

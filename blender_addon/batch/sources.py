@@ -63,7 +63,7 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
 def kind_of(path: Path) -> Kind | None:
     """By its name."""
     suffix = path.suffix.lower()
-    if hasattr(video, "is_video_source") and video.is_video_source(path):
+    if video.is_video_source(path):
         return Kind.VIDEO
     if suffix in BLENDER_SUFFIXES:
         return Kind.BLENDER
@@ -78,6 +78,8 @@ def holds_motion(path: Path) -> bool:
     try:
         if kind is Kind.MAYA:
             return _may_be_maya(path)
+        if path.suffix.lower() == video.KEYPOINTS_SUFFIX:
+            return video.holds_keypoints(path)
         if kind in (Kind.TRAJECTORY, Kind.SHAPES):
             return not starts_with(path, frames.OPENING) and is_trajectory(path)
     except (OSError, InputError):

@@ -5,7 +5,6 @@ import os
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import pympi
 
@@ -41,7 +40,7 @@ def _link_video(document: Any, source: Path, path: Path) -> None:
     kind = mimetypes.guess_type(source.name)[0] or ""
     if kind.startswith("video/"):
         near = source.absolute().anchor == path.absolute().anchor
-        relative = "./" + quote(Path(os.path.relpath(source, path.parent)).as_posix()) if near else None
+        relative = "./" + printable(Path(os.path.relpath(source, path.parent)).as_posix()) if near else None
         document.add_linked_file(source.absolute().as_uri(), relative, kind)
 
 

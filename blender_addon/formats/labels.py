@@ -57,7 +57,7 @@ def _from_table(path: Path) -> Iterator[Truth]:
             raise InputError(f"line {line}: {row['label'][:40]!r} is none of {', '.join(Label)}")
         if label and not row["file"]:
             raise InputError(f"line {line} has a label but no file")
-        if row["file"]:
+        if label or gravity > 0:
             family = row.get("family", "").casefold()
             yield Truth(
                 row["file"], label, row.get("action") or None, family, gravity if gravity > 0 else None

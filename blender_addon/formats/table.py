@@ -4,10 +4,11 @@ import csv
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import numpy as np
 
@@ -17,8 +18,10 @@ from .numbers import parse_numbers
 
 MAX_ROWS = 5_000_000  # about 2 GB while they are text
 HEADER_SEARCH_LINES = 50  # titles and notes above the header
+LONGEST_LINE = 100_000  # characters, among those: thousands of columns
 _SEPARATORS = ",;\t| "
 _UNIT = re.compile(r"\s*[(\[](.*)[)\]]\s*$")
+_REMARK = re.compile(r"# |#[^,;\t|]*$|```")  # but "#3 take.fbx,intentional" is a row
 
 Columns = Mapping[str, Sequence[str]]  # each column's name, and the other headings that it goes by
 
@@ -54,7 +57,6 @@ def read_table(
     `read_table(path, {"word": ["verb"]}, headerless=True).columns["word"]` reads a word list.
     `units` are those that a heading may end in without brackets, as in "time_ms".
     """
-    limits.check_file(path, limits.MAX_TEXT_BYTES)
     with _open(path) as file:
         head = _head(file)
         wanted = {**required, **(optional or {})}
@@ -65,6 +67,7 @@ def read_table(
             first = next((line.strip() for line in head if line.strip()), None)
             found = f"it starts with {first[:60]!r}" if first else "the file is empty"
             raise InputError(f"No header row with the columns {', '.join(required)}: {found}")
+        header = _with_units_row(header, head, units)
         return _read_rows(chain(head[header.line :], file), header, max_rows)
 
 
@@ -73,6 +76,7 @@ def has_columns(path: Path, columns: Columns, units: Collection[str] = ()) -> bo
         return _find_header(_head(file), columns, columns, units) is not None
 
 
+@lru_cache(maxsize=1024)
 def plain_word(text: str) -> str:
     """For comparing headings and keywords: "Non-Intentional " is "nonintentional"."""
     return re.sub(r"[\W_]+", "", text.casefold())
@@ -88,23 +92,29 @@ class _Header:
 
 
 def _open(path: Path) -> TextIO:
+    limits.check_file(path, limits.MAX_TEXT_BYTES)
     with path.open("rb") as file:
         encoding = json.detect_encoding(file.read(4))  # UTF-8, or the UTF-16 of Excel's "Unicode text"
     return path.open(encoding=encoding, errors="replace")
 
 
 def _head(file: TextIO) -> list[str]:
-    return list(islice(file, HEADER_SEARCH_LINES))
+    head = list(islice(iter(lambda: file.readline(LONGEST_LINE), ""), HEADER_SEARCH_LINES))
+    if any(len(line) == LONGEST_LINE for line in head):
+        raise InputError(f"Not a table: a line is over {LONGEST_LINE:,} characters long")
+    return head
 
 
-def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=False)
+def _reader(lines: Iterable[str], separator: str) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _splits(head: list[str]) -> Iterator[tuple[int, str, list[str]]]:
     for number, line in enumerate(head, 1):
+        text = line.removeprefix("# ")  # numpy writes its header as a comment
         for separator in _SEPARATORS:
-            yield number, separator, next(_reader([line[: csv.field_size_limit() - 1]], separator), [])
+            if separator in text or separator == ",":
+                yield number, separator, next(_reader([text], separator), [])
 
 
 def _heading(cell: str, units: Collection[str]) -> tuple[str, str]:
@@ -145,10 +155,19 @@ def _find_header(
     return _Header(number, separator, cells, dict(found), named)
 
 
+def _with_units_row(header: _Header, head: list[str], units: Collection[str]) -> _Header:
+    """Lab exports put the units on a row of their own, under the headings."""
+    for _, last, cells in islice(_rows_of(head[header.line :], header.separator), 1):
+        words = dict(enumerate(cell.strip("()[]").lower() for cell in cells))
+        named = {name: words[place] for name, place in header.places.items() if words.get(place) in units}
+        if len(named) > len(header.places) / 2:
+            return replace(header, line=header.line + last, units=header.units | named)
+    return header
+
+
 def _no_header(head: list[str], required: Columns) -> _Header | None:
-    lines = [line for line in head if line.strip() and not line.startswith("#")]
     for separator in ";\t,| ":  # Where there are semicolons, commas are decimal marks.
-        widths = {len(cells) for _, _, cells in _rows_of(lines, separator)}
+        widths = {len(cells) for _, _, cells in _rows_of(head, separator)}
         if widths == {len(required)}:
             return _Header(
                 0, separator, [""] * len(required), {name: i for i, name in enumerate(required)}, {}
@@ -157,26 +176,31 @@ def _no_header(head: list[str], required: Columns) -> _Header | None:
 
 
 def _rows_of(lines: Iterable[str], separator: str) -> Iterator[tuple[int, int, list[str]]]:
-    """The first and last line of each row that holds something, and its cells up to the last filled one."""
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    """The first and last line of each row that holds something, and its cells."""
+    reader = _reader(lines, separator)
     last = 0
     try:
         for row in reader:
             first, last = last + 1, reader.line_num
-            cells = list(map(str.strip, row))
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells and not (cells[0].startswith("#") and (len(cells) == 1 or cells[0].startswith("# "))):
+            cells = _trimmed(row)
+            if cells and not (cells[0][:1] in "#`" and _REMARK.match(separator.join(cells))):
                 yield first, last, cells
     except csv.Error as error:
         raise InputError(f"Not a table: {error}. A quotation mark may be unclosed") from None
+
+
+def _trimmed(row: list[str]) -> list[str]:
+    cells = list(map(str.strip, row))
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
 
 
 def _read_rows(lines: Iterable[str], header: _Header, max_rows: int | None) -> Table:
     columns: dict[str, list[str]] = {name: [] for name in header.places}
     fillers = [(columns[name].append, place) for name, place in header.places.items()]
     width, numbers = len(header.cells), []
-    headings = [cell.strip() for cell in header.cells if cell.strip()]
+    headings = _trimmed(header.cells)
     for first, last, cells in islice(_rows_of(lines, header.separator), max_rows):
         if len(cells) > width:
             raise InputError(

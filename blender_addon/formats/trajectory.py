@@ -46,13 +46,12 @@ def read_trajectory(path: Path, units: str | None = None, up: str = "z", fps: fl
     agents = {name: _in_order(rows, times, points, table) for name, rows in _agents(table).items()}
     rounding = _rounding(numbers[:, 0]) * tick
     rate = _frame_rate(times[max(agents.values(), key=len)], rounding)
-    places = times * rate
-    frame_count = int(places.max() + rounding * rate + 1e-6) + 1
+    places = {name: _snapped(times[rows] * rate, rounding * rate) for name, rows in agents.items()}
+    frame_count = int(max(own[-1] for own in places.values())) + 1
     limits.check_size(frame_count, len(agents), len(agents))
     bodies = []
     for name, rows in agents.items():
-        own = _snapped(places[rows], rounding * rate)
-        centre, gaps = tracks.on_frames(name, own, points[rows], frame_count, rate)
+        centre, gaps = tracks.on_frames(name, places[name], points[rows], frame_count, rate)
         bodies.append(replace(rigid_body(name, centre), gaps=gaps))
     return Clip(
         tuple(bodies),
@@ -134,7 +133,7 @@ def _frame_rate(times: np.ndarray, rounding: float) -> float:
     typical = float(np.median(steps))
     # Count the frames in each step, so that dropped rows don't lower the rate.
     ordinary = steps[steps < 1.5 * typical + min(rounding, typical / 3)].mean()
-    rate = np.maximum(np.round(steps / max(ordinary, 1e-12)), steps > ordinary / 4).sum() / span
+    rate = np.maximum(np.round(steps / max(ordinary, 1e-12)), steps > ordinary / 4).sum() / max(span, 1e-12)
     if not tracks.SLOWEST_RATE <= rate <= tracks.FASTEST_RATE:
         raise InputError(
             f"The samples are {typical:g} s apart, which cannot show motion. If the times are not in "
@@ -147,5 +146,5 @@ def _frame_rate(times: np.ndarray, rounding: float) -> float:
 def _snapped(places: np.ndarray, rounding: float) -> np.ndarray:
     """Times that miss their frames only by rounding are on them: the error would read as a jolt."""
     nearest = places.round()
-    on_frames = np.abs(places - nearest).max() <= rounding + 1e-6 and np.all(np.diff(nearest) > 0)
+    on_frames = np.abs(places - nearest).max() <= 2 * rounding + 1e-6 and np.all(np.diff(nearest) > 0)
     return nearest if on_frames else places

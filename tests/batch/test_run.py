@@ -56,6 +56,12 @@ def test_a_slow_run_shows_its_progress_on_stderr(capsys, monkeypatch):
     assert "1/2" in err and not out
 
 
+def test_a_log_gets_its_progress_as_plain_lines(capsys, monkeypatch):
+    monkeypatch.setattr(run, "LOG_INTERVAL", 0)
+    list(run_all(abs, [1, 2], jobs=1, in_process=True))
+    assert capsys.readouterr().err == "1/2 done\n2/2 done\n"
+
+
 @pytest.fixture
 def resume(chores, tmp_path):
     """Runs over tmp_path's text files, and returns the results and the names that were really read."""

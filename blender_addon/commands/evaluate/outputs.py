@@ -27,12 +27,7 @@ def chosen(args: argparse.Namespace, options: dict[str, str]) -> dict[str, Path]
     return {suffix: getattr(args, name) for name, suffix in options.items() if getattr(args, name)}
 
 
-def check_reports(args: argparse.Namespace, inputs: Iterable[Path]) -> None:
-    reports = chosen(args, REPORTS)
-    paths = [
-        *reports.values(),
-        *(path for suffix, path in chosen(args, PER_CLIP).items() if _is_name(path, suffix)),
-    ]
+def check_writable(paths: Sequence[Path], inputs: Iterable[Path]) -> None:
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError("Two outputs have the same path")
     protected = {_identity(path) for path in inputs if path.exists()}
@@ -42,6 +37,15 @@ def check_reports(args: argparse.Namespace, inputs: Iterable[Path]) -> None:
             raise InputError(f"{path} is an input, and is never overwritten. Choose another name")
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a file. Give a file name")
+
+
+def check_reports(args: argparse.Namespace, inputs: Iterable[Path]) -> None:
+    reports = chosen(args, REPORTS)
+    paths = [
+        *reports.values(),
+        *(path for suffix, path in chosen(args, PER_CLIP).items() if _is_name(path, suffix)),
+    ]
+    check_writable(paths, inputs)
     for suffix, path in reports.items():
         if (
             not path.exists()
@@ -54,6 +58,18 @@ def check_reports(args: argparse.Namespace, inputs: Iterable[Path]) -> None:
             raise InputError(f"{path} holds motion, and is never overwritten. Choose another name")
         if not args.overwrite:
             raise InputError(f"{path} exists. Pass --overwrite to replace it")
+
+
+def earlier_outputs(args: argparse.Namespace, inputs: Sequence[Path]) -> set[Path]:
+    """What an earlier run wrote, where an output folder lies inside an input folder."""
+    given = [path.resolve() for path in args.paths]
+    return {
+        path
+        for suffix, place in chosen(args, PER_CLIP).items()
+        if not _is_name(place, suffix) and not any(path.is_relative_to(place.resolve()) for path in given)
+        for path in inputs
+        if path.suffix == suffix and path.resolve().is_relative_to(place.resolve())
+    }
 
 
 def targets(args: argparse.Namespace, inputs: Sequence[Path]) -> list[dict[str, Target]]:

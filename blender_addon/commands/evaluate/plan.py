@@ -32,6 +32,8 @@ def make_plan(args: argparse.Namespace) -> Plan:
     if args.skip_family and not args.labels:
         raise InputError("--skip-family needs --labels")
     inputs, is_open = _inputs(args)
+    earlier = outputs.earlier_outputs(args, inputs)
+    inputs = [path for path in inputs if path not in earlier] or inputs
     label_files = [Path(name) for name in (args.labels, args.expect) if name]
     outputs.check_reports(args, inputs + label_files)
     labels, unscored = checking.load_truths(args.labels, inputs) if args.labels else ({}, [])
@@ -49,13 +51,15 @@ def make_plan(args: argparse.Namespace) -> Plan:
         *_notes(args.labels, labels, unscored, inputs),
         *_notes(args.expect, expected, unchecked, inputs),
     ]
+    if earlier:
+        notes.append(f"Left out, since outputs go there: {_some(sorted(map(str, earlier)))}")
     return Plan(jobs, labels, expected, notes)
 
 
 def _inputs(args: argparse.Namespace) -> tuple[list[Path], bool]:
     """The files, and whether the one file is the scene that is open in this process."""
     if args.paths:
-        files = find_files(args.paths, skip=outputs.chosen(args, outputs.PER_CLIP).values())
+        files = find_files(args.paths)
         # `*.csv` takes in the label file too.
         return [path for path in files if path != args.labels] or files, False
     bpy = sys.modules.get("bpy")
@@ -66,13 +70,17 @@ def _inputs(args: argparse.Namespace) -> tuple[list[Path], bool]:
     return [Path(bpy.data.filepath or "Untitled")], not args.actions
 
 
+def _some(names: list[str]) -> str:
+    return names[0] + f" and {len(names) - 1} more" * (len(names) > 1)
+
+
 def _notes(file: object, truths: Truths, unused: list[str], inputs: list[Path]) -> list[str]:
     unlisted = [str(path) for path in inputs if str(path) not in truths] if file else []
     return [
-        f"{what}: {names[0]}" + f" and {len(names) - 1} more" * (len(names) > 1)
+        f"{what}: {_some(names)}"
         for names, what in (
             (unused, f"In {file}, but not among the inputs"),
-            (unlisted, f"Not listed in {file}"),
+            (unlisted, f"No label in {file}"),
         )
         if names
     ]

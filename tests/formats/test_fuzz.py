@@ -1,0 +1,56 @@
+"""Damaged text gives a usable result or an InputError, and nothing else."""
+
+import numpy as np
+import pytest
+from intentionality.batch.sources import holds_motion
+from intentionality.errors import InputError
+from intentionality.formats.labels import match_files, read_labels
+from intentionality.formats.trajectory import read_trajectory
+
+TRACK = "".join(f"{k / 30:.3f},{name},{k},-0.5,{9 - k * k / 50}\n" for k in range(8) for name in "ab")
+SAMPLES = {
+    "track.csv": "time,agent,x,y,z\n" + TRACK,
+    "bare.csv": TRACK.replace("a,", "").replace("b,", "").replace(",", ";").replace(".", ","),
+    "frames.csv": "frame,x (mm),y (mm),z (mm)\n" + "".join(f"{k},1,{k},3\n" for k in range(8)),
+    "labels.csv": 'file,label,action,gravity\n"a, b.fbx",intentional,Run,9.8\nc/d.bvh,non_intentional,,\n',
+    "labels.json": '{"format": 1, "clips": [{"source": "a", "action": null, "verdict": "unknown"}]}',
+}
+TOKENS = [
+    *(bytes([c]) for c in b'",;\t |\n\r\0#.-e([/\\\xff'),
+    *(
+        word.encode()
+        for word in ("nan", "inf", "1e308", "1e-320", "9" * 30, "null", "[]", "x", "é", "\ufeff")
+    ),
+    b"\xff\xfe",
+    b"a" * 300,
+]
+
+
+def damaged(data, random):
+    for _ in range(random.integers(1, 5)):
+        start = int(random.integers(len(data) + 1))
+        piece = [TOKENS[random.integers(len(TOKENS))], b"", data[: random.integers(60)]][
+            random.choice([0, 0, 1, 2])
+        ]
+        data = data[:start] + piece + data[start + random.choice([0, 0, 1, 5, 40, 1000]) :]
+    return data
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", SAMPLES)
+def test_damage_never_gives_a_traceback(tmp_path, name, rounds=150):
+    random, path, read = np.random.default_rng(0), tmp_path / name, 0
+    for _ in range(rounds):
+        path.write_bytes(damaged(SAMPLES[name].encode(), random))
+        holds_motion(path)
+        try:
+            if name.startswith("labels"):
+                match_files(read_labels(path), tmp_path, [path])
+            else:
+                clip = read_trajectory(path, fps=30)
+                for body in clip.bodies:
+                    assert body.centre.shape == (clip.frame_count, 3) and np.isfinite(body.centre).all()
+            read += 1
+        except InputError as error:
+            assert len(str(error)) > 10
+    assert 0 < read < rounds
