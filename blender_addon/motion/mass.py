@@ -58,6 +58,12 @@ def weigh(surface: Surface) -> tuple[np.ndarray, str]:
     return sheet(surface), "surface area"
 
 
+def weigh_quickly(surface: Surface) -> tuple[np.ndarray, str]:
+    """Like `weigh`, but what overlaps counts twice."""
+    moments = enclosed(surface)
+    return (sheet(surface), "surface area") if moments is None else (moments, BY_VOLUME)
+
+
 def enclosed(surface: Surface) -> np.ndarray | None:
     """Moments by tetrahedra from the middle of its surface, which also caps a small hole."""
     area = float(surface.areas.sum())

@@ -28,12 +28,13 @@ class Lumps:
     volumes: np.ndarray  # (lumps,)
     vertices: np.ndarray  # (lumps, 3), the corners of the triangle that the spot is on
     shares: np.ndarray  # (lumps, 3), how near the spot is to each corner; they sum to 1
+    largest_piece: float = 0.0  # the share of the volume that is nearest one connected piece of the mesh
 
 
 @remembered
 def fill(surface: Surface) -> Lumps | None:
     """None if it encloses nothing."""
-    surface = _walls(surface)
+    surface, island = _walls(surface)
     if not len(surface.triangles):
         return None
     to_grid, origin, shape = _grid(surface)
@@ -61,11 +62,12 @@ def fill(surface: Surface) -> Lumps | None:
     triangles, shares = (np.concatenate(column) for column in zip(*hits, strict=True))
     nearest = _nearest_hits(surface, centres, triangles, shares)
     volumes = counts * abs(np.linalg.det(from_grid))
-    return Lumps(centres, volumes, surface.triangles[triangles[nearest]], shares[nearest])
+    largest = np.bincount(island[triangles[nearest]], volumes).max() / volumes.sum()
+    return Lumps(centres, volumes, surface.triangles[triangles[nearest]], shares[nearest], largest)
 
 
-def _walls(surface: Surface) -> Surface:
-    """Without the sheets, and with one face of each back-to-back pair, since the two would cancel."""
+def _walls(surface: Surface) -> tuple[Surface, np.ndarray]:
+    """Without sheets, and with one face of each back-to-back pair, which would cancel. And each face's piece."""
     welded = welded_triangles(surface)
     island = islands(welded)
     sheets, hollow = _sheets_and_hollows(surface, island)
@@ -77,7 +79,7 @@ def _walls(surface: Surface) -> Surface:
         kept[doubled] = False
         kept[doubled[np.unique(keys, return_index=True)[1]]] = True
         kept[kept] = ~_sheets_and_hollows(surface.only(kept), island[kept])[0][island[kept]]
-    return surface if kept.all() else surface.only(kept)
+    return surface.only(kept), island[kept]
 
 
 def _sheets_and_hollows(surface: Surface, island: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -140,7 +142,7 @@ def _gather(cells: np.ndarray, shape: tuple[int, ...]) -> tuple[np.ndarray, np.n
 def _nearest_hits(
     surface: Surface, centres: np.ndarray, triangles: np.ndarray, shares: np.ndarray
 ) -> np.ndarray:
-    sample = np.unique((np.arange(_SURFACE_POINTS) * GOLDEN % 1 * len(triangles)).astype(int))
+    sample = np.sort((np.arange(_SURFACE_POINTS) * GOLDEN % 1 * len(triangles)).astype(int))
     middle = centres.mean(axis=0)
     spots = (
         np.einsum("cit,tc->it", surface.corners[:, :, triangles[sample]], shares[sample]) - middle[:, None]

@@ -58,7 +58,7 @@ class Surface:
 
     def only(self, chosen: np.ndarray) -> "Surface":
         """Some of the triangles, with the vertices numbered as before."""
-        return Surface(self.vertices, self.triangles[chosen])
+        return self if chosen.all() else Surface(self.vertices, self.triangles[chosen])
 
     def compact(self) -> "Surface":
         used, triangles = np.unique(self.triangles, return_inverse=True)
@@ -128,18 +128,22 @@ def shape_of(surface: Surface, most_triangles: int) -> Shape:
     sphere_area = 4 * np.pi * radius**2
     if reach.min() > (1 - _ROUNDNESS) * radius and surface.areas.sum() > _BALL_AREA * sphere_area:
         return Shape(radius)
-    simple, step = surface, np.sqrt(2 * surface.areas.sum() / most_triangles) / 2
-    while len(simple.triangles) > most_triangles:
-        step = max(step * 1.3, _WELD * surface.size)
-        simple = _merge_nearby(surface, step)
+    simple = simplified(surface, most_triangles)[0]
     if not len(simple.triangles):
         return Shape(radius)
     return Shape(radius, simple.vertices.astype(float), np.ascontiguousarray(simple.triangles))
 
 
-def _merge_nearby(surface: Surface, step: float) -> Surface:
-    cluster = clusters(surface, step)
-    vertices = np.stack([np.bincount(cluster, axis) for axis in surface.vertices.T], axis=1)
-    triangles = cluster[surface.triangles]
-    triangles = triangles[(triangles != np.roll(triangles, 1, axis=1)).all(axis=1)]
-    return Surface(vertices / np.bincount(cluster)[:, None], triangles).compact()
+def simplified(surface: Surface, most_triangles: int) -> tuple[Surface, np.ndarray]:
+    """Merge nearby vertices until few enough triangles are left. Also returns what each vertex became."""
+    if len(surface.triangles) <= most_triangles:
+        return surface, np.arange(len(surface.vertices))
+    step = max(np.sqrt(surface.areas.sum() / most_triangles), _WELD * surface.size)
+    while True:
+        merged = clusters(surface, step)
+        a, b, c = merged[surface.triangles.T]
+        triangles = np.column_stack([a, b, c])[(a != b) & (b != c) & (c != a)]
+        if len(triangles) <= most_triangles:
+            sums = np.stack([np.bincount(merged, axis) for axis in surface.vertices.T], axis=1)
+            return Surface(sums / np.bincount(merged)[:, None], triangles), merged
+        step *= max(1.1, np.sqrt(len(triangles) / most_triangles))

@@ -60,7 +60,9 @@ def resting_meshes(
             for modifier in [each for each in copy.modifiers if each.type in _POSING | _COSMETIC]:
                 copy.modifiers.remove(modifier)
         if stand_ins:
-            graph = stack.enter_context(playback.aside(scene, (), stand_ins.values()))(frame)
+            graph = stack.enter_context(
+                playback.aside(scene, playback.Wanted(surfaces=set(stand_ins.values())))
+            )(frame)
             meshes |= {part: evaluated_mesh(stand_in, graph) for part, stand_in in stand_ins.items()}
         yield meshes
 

@@ -15,7 +15,7 @@ from .baked import Baked
 from .cast import Entry
 from .meshes import placement, read_surface
 from .placing import Placed
-from .sampling import Wanted
+from .playback import Wanted
 
 MOVER_TRIANGLES = 2_000  # in the shape that contacts are found with
 SCENERY_TRIANGLES = 20_000
@@ -79,14 +79,8 @@ class ObjectPlan:
         given = {part: overrides.get_mass(part) for part in self._weighed if part != self.source}
         pieces = [self.surfaces[part] for part in self._weighed if given.get(part) is None]
         moments, model = np.zeros((4, 4)), "masses set by you"
-        if pieces and not moves:  # nothing rests on the mass of what stands still
-            whole = join(pieces)
-            enclosed = mass.enclosed(whole)
-            moments, model = (
-                (mass.sheet(whole), "surface area") if enclosed is None else (enclosed, mass.BY_VOLUME)
-            )
-        elif pieces:
-            moments, model = mass.weigh(join(pieces))
+        if pieces:  # no verdict rests on the mass of what stands still
+            moments, model = (mass.weigh if moves else mass.weigh_quickly)(join(pieces))
         for part, kilograms in given.items():
             if kilograms is not None:
                 moments = moments + mass.weighing(mass.weigh(self.surfaces[part])[0], kilograms, matrix)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
@@ -21,31 +22,37 @@ _CHANNELS = {
 Seek = Callable[[int], Any]  # goes to a frame, and returns the dependency graph
 
 
+@dataclass
+class Wanted:
+    objects: set[Any] = field(default_factory=set)
+    bones: dict[Any, list[int]] = field(default_factory=dict)  # places in each rig's pose bones
+    surfaces: set[Any] = field(default_factory=set)  # objects whose evaluated mesh is read
+
+
 @contextmanager
-def aside(scene: Any, objects: Iterable[Any], surfaces: Iterable[Any]) -> Iterator[Seek]:
+def aside(scene: Any, wanted: Wanted) -> Iterator[Seek]:
     """Evaluate in a scene of our own, which writes nothing back to the objects."""
     scratch = bpy.data.scenes.new(_SCRATCH)
     try:
         for name in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
             setattr(scratch.render, name, getattr(scene.render, name))
-        surfaces = list(surfaces)
-        for obj in surfaces:
+        for obj in wanted.surfaces:
             if obj.type != "MESH":
                 scratch.collection.objects.link(obj)
-        with _probes(scratch, objects, surfaces):
+        with _probes(scratch, wanted):
             yield _seeker(scratch, scratch.view_layers[0])
     finally:
         bpy.data.scenes.remove(scratch)
 
 
 @contextmanager
-def in_place(scene: Any, objects: Iterable[Any], surfaces: Iterable[Any]) -> Iterator[Seek]:
+def in_place(scene: Any, wanted: Wanted) -> Iterator[Seek]:
     """Step the user's own scene, which is where its simulations run."""
     layer = view_layer(scene)
     frame, subframe = scene.frame_current, scene.frame_subframe
     with keeping_transforms(obj for obj in scene.objects if obj.animation_data):
         try:
-            with _probes(scene, objects, surfaces):
+            with _probes(scene, wanted):
                 layer.update()  # only an active graph simulates
                 yield _seeker(scene, layer)
         finally:
@@ -66,22 +73,34 @@ def _seeker(scene: Any, layer: Any) -> Seek:
 
 
 @contextmanager
-def _probes(scene: Any, objects: Iterable[Any], surfaces: Iterable[Any]) -> Iterator[None]:
-    """Empties that depend on the objects. Blender evaluates what they need even if it is hidden or linked."""
-    # A constraint that names a bone depends on the pose, and one that names a vertex group on the mesh.
-    ties = [(obj, obj.pose.bones[0].name if obj.pose and obj.pose.bones else "") for obj in objects]
-    ties += [(obj, _SCRATCH) for obj in surfaces if obj.type == "MESH"]
-    probes = []
+def _probes(scene: Any, wanted: Wanted) -> Iterator[None]:
+    """Objects that depend on what is wanted. Blender evaluates that, even if it is hidden, and no more."""
+    # A constraint that names a vertex group depends on the mesh, and an Armature modifier on its groups' bones.
+    ties = [(obj, "") for obj in wanted.objects] + [
+        (obj, _SCRATCH) for obj in wanted.surfaces if obj.type == "MESH"
+    ]
+    made: list[Any] = []
+
+    def probe(data: Any) -> Any:
+        made.append(bpy.data.objects.new(_SCRATCH, data))
+        scene.collection.objects.link(made[-1])
+        return made[-1]
+
     try:
         for start in range(0, len(ties), _TIES_PER_PROBE):
-            probes.append(bpy.data.objects.new(_SCRATCH, None))
-            for obj, part in ties[start : start + _TIES_PER_PROBE]:
-                tie: Any = probes[-1].constraints.new("COPY_LOCATION")
-                tie.target, tie.subtarget, tie.influence = obj, part, 0.0
-            scene.collection.objects.link(probes[-1])
+            constraints = probe(None).constraints
+            for obj, group in ties[start : start + _TIES_PER_PROBE]:
+                tie = constraints.new("COPY_LOCATION")
+                tie.target, tie.subtarget = obj, group
+        for rig, bones in wanted.bones.items():
+            made.append(bpy.data.meshes.new(_SCRATCH))
+            skin, names = probe(made[-1]), rig.pose.bones.keys()
+            skin.modifiers.new(_SCRATCH, "ARMATURE").object = rig
+            for bone in bones:
+                skin.vertex_groups.new(name=names[bone])
         yield
     finally:
-        bpy.data.batch_remove(probes)
+        bpy.data.batch_remove(made)
 
 
 def remember_transforms(objects: Iterable[Any]) -> Callable[[], None]:

@@ -17,7 +17,7 @@ from .meshes import resting_meshes
 from .objects import ObjectPlan
 from .placing import Placed, over_frames
 from .rigs import RigPlan
-from .sampling import Samples, Wanted, finish, sample, scaled
+from .sampling import Samples, finish, sample, scaled
 from .skin import is_skinned
 
 _SIMPLE_RIG = 8  # bones: a smaller rig is a prop, whose shape counts even when it is only scenery
@@ -41,7 +41,7 @@ def read_scene_steps(scene: Any, selection: Iterable[Any] = ()) -> Generator[flo
         cast = find_cast(scene, selection)
         entries = [entry for entry in cast.agents + cast.scenery if not _is_boneless(entry.source)]
         limits.check_size(len(frames), len(cast.agents), _moving_parts(cast))
-        baked, wanted = Baked(frames), Wanted()
+        baked, wanted = Baked(frames), playback.Wanted()
         plans = yield from scaled(_plan(scene, entries, set(cast.agents), baked), 0.0, 0.05)
         for entry in entries:
             plans[entry].ask(wanted)

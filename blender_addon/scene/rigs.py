@@ -17,7 +17,7 @@ from .baked import Baked
 from .meshes import placement, read_surface
 from .objects import MOVER_TRIANGLES, absences, shape_moves, shape_on, with_total_mass
 from .placing import Placed, stack_tracks
-from .sampling import Wanted
+from .playback import Wanted
 from .skeletons import Anatomy, find_anatomy, follow
 from .skin import follows_weights, is_skinned, weigh_skin
 
@@ -49,10 +49,12 @@ class RigPlan:
         self.moments = (
             self.skin.moments.copy() if self.skin else np.zeros((0, len(self.bones.names) + 1, 4, 4))
         )
-        self.deforming = self._worth_measuring(deforming.union(self.skin.reshaped if self.skin else ()))
+        self.deforming = self._worth_measuring(deforming.union(self.skin.irregular if self.skin else ()))
         given = {number: overrides.get_mass(bone) for number, bone in enumerate(rig.pose.bones)}
         self.given = {number: kilograms for number, kilograms in given.items() if kilograms is not None}
         weighted = np.flatnonzero(self.moments[:, :-1, 3, 3].sum(axis=0)).tolist()
+        proxies = self.skin.proxies.values() if self.skin else ()
+        weighted += [bone for proxy in proxies for bone in proxy.bones if bone >= 0]
         self.tracked = sorted({*body_bones(self.bones.names, self.bones.parents)[0], *weighted, *self.given})
 
     def _worth_measuring(self, deforming: set[Any]) -> list[Any]:
@@ -153,19 +155,32 @@ class RigPlan:
             ]
             matrix = kinematics.matrix_at(tracks[0], usual) @ np.linalg.inv(heaviest)
             body = replace(body, shape=shape_on(body, usual, self.skin.surface, matrix, MOVER_TRIANGLES))
-        if not self.deforming:
+        if self.deforming:
+            body = replace(body, mass_model=f"{body.mass_model}, measured on each frame")
+        corrections = [each for part in self.parts for each in self._correction(part, placed, frame)]
+        if not corrections:
             return body
-        measured = np.array([part in self.deforming for part in self.parts])
-        own, tracks = self._tracks(placed, moments[~measured].sum(axis=0) + extra, carried)
-        solids = [mass.centre_over_time(own, tracks)] if len(own) else []
-        for part in self.deforming:
-            # Its share is what the cells gave it, which counts no overlap twice.
+        return replace(body, centre=mass.together([mass.centre_over_time(own, tracks), *corrections])[1])
+
+    def _correction(self, part: Any, placed: Placed, frame: int) -> list[tuple[np.ndarray, np.ndarray]]:
+        """A mesh's true volume and centre, and as a negative what the sums over bones made of it."""
+        assert self.skin is not None
+        if part in self.deforming:
             volumes, centres = placed.solid(part)
-            share = mass.moved(moments[self.parts.index(part)].sum(axis=0), world)[3, 3]
-            solids.append((volumes * share / (volumes[0] or volumes.max() or 1.0), centres))
-        return replace(
-            body, centre=mass.together(solids)[1], mass_model=f"{body.mass_model}, measured on each frame"
-        )
+        elif proxy := self.skin.proxies.get(part):
+            tracks = [
+                placed.bones([bone]) if bone >= 0 else placed.world(self.source)[None] for bone in proxy.bones
+            ]
+            volumes, centres = proxy.centre_over_time(stack_tracks(tracks))
+        else:
+            return []
+        moments = self._with_given_masses(placed, frame)[0][self.parts.index(part)]
+        if not moments.any():
+            return []
+        summed_volumes, summed_centres = mass.centre_over_time(*self._tracks(placed, moments, {}))
+        # Its share is what the cells gave it, which counts no overlap twice.
+        share = moments[:, 3, 3].sum() / mass.weigh_quickly(self.skin.surfaces[part])[0][3, 3]
+        return [(volumes * share, centres), (-summed_volumes, summed_centres)]
 
     def _lighten_props(
         self, placed: Placed, anatomy: Anatomy, moments: np.ndarray, carried: dict[Any, np.ndarray]

@@ -12,15 +12,9 @@ from ..motion import kinematics, mass
 from . import movers, playback, simulations
 from .baked import Baked, NeedsBlender
 from .meshes import evaluated_mesh, read_surface
+from .playback import Wanted
 
 Result = TypeVar("Result")
-
-
-@dataclass
-class Wanted:
-    objects: set[Any] = field(default_factory=set)
-    bones: dict[Any, list[int]] = field(default_factory=dict)
-    surfaces: set[Any] = field(default_factory=set)  # those that change shape, and are measured on each frame
 
 
 @dataclass
@@ -134,7 +128,7 @@ def _play(
     samples.solids = {obj: np.zeros((len(frames), 4)) for obj in wanted.surfaces}
     samples.played = True
     stage = playback.in_place if needs_scene else playback.aside
-    with stage(scene, wanted.objects, wanted.surfaces) as seek:
+    with stage(scene, wanted) as seek:
         for done, frame in enumerate(stepped, 1):
             graph, index = seek(frame), frame - frames.start
             if index >= 0:
@@ -161,9 +155,8 @@ def _measure(obj: Any, graph: Any) -> np.ndarray:
     surface = read_surface(evaluated_mesh(obj, graph))
     if not len(surface.triangles):
         return np.zeros(4)
-    moments = mass.enclosed(surface)
     matrix = np.array(obj.evaluated_get(graph).matrix_world)
-    return mass.moved(mass.sheet(surface) if moments is None else moments, matrix)[3]
+    return mass.moved(mass.weigh_quickly(surface)[0], matrix)[3]
 
 
 def _unscripted(blocks: Sequence[Any], graph: Any) -> set[Any]:

@@ -7,14 +7,19 @@ from typing import Any
 import numpy as np
 
 from ..motion import mass
+from ..motion.mass_skin import Proxy, coarse_skin, make_proxy
 from ..motion.mass_volume import Lumps, fill
 from ..motion.signals import lengths
-from ..motion.surfaces import Surface, join
+from ..motion.surfaces import Surface, is_closed, join, welded_triangles
 from . import movers
 from .bones import Bones, read_floats
 from .meshes import read_surface
 
 _FINE = 0.03  # of the body's size: across a smaller triangle, its nearest corner's weights will do
+_ONE_PIECE = 0.5  # of the volume: a body in smaller pieces has hinges, not joints that lose volume
+_OVERLAP = 0.1  # of the volume
+_LONG_BONE = 0.25  # of the body's size: a longer bendy bone curves far from the line between its ends
+_QUICK_TO_MEASURE = 20_000  # triangles. Preserve Volume loses little at joints, so a larger mesh is summed
 _SLIGHT_SHAPE = 2e-4  # of the body's size, as a mean over its skin: a face's shape keys stay under this
 
 
@@ -24,8 +29,10 @@ class Skin:
 
     parts: list[Any]
     moments: np.ndarray  # (parts, bones + 1, 4, 4); the last is what no bone moves
-    surface: Surface
-    reshaped: list[Any]  # the parts whose shape keys move mass
+    surface: Surface  # all of them together
+    surfaces: dict[Any, Surface]
+    proxies: dict[Any, Proxy]  # for a watertight body, whose exact centroid is known
+    irregular: list[Any]  # the parts that sums over bones cannot follow, so that Blender must deform them
     model: str
 
 
@@ -77,8 +84,39 @@ def weigh_skin(
             moments[number, used] = np.einsum("lb,lij->bij", weights[:, used], each[own])
         else:
             moments[number, bones.numbers.get(placed[part][0], -1)] = each[own].sum(axis=0)
-    reshaped = [part for part in surfaces if _shapes_move_mass(part, placed[part][1], whole)]
-    return Skin(list(surfaces), moments, whole, reshaped, f"bone weights and {basis}")
+    proxies, irregular = {}, []
+    for (part, surface), own in zip(surfaces.items(), moments, strict=True):
+        volumes = own[:, 3, 3]
+        is_body = is_skinned(part, rig) and np.count_nonzero(volumes) > 1 and lumps.largest_piece > _ONE_PIECE
+        is_exact = (
+            is_body
+            and volumes.sum() > _ONE_PIECE * lumps.volumes.sum()
+            and _is_watertight(surface, volumes.sum())
+        )
+        if _shapes_move_mass(part, placed[part][1], whole) or _has_bendy_trunk(
+            rig, bones, volumes, whole.size
+        ):
+            irregular.append(part)
+        elif is_exact and any(modifier.use_deform_preserve_volume for modifier in skinning(part, rig)):
+            irregular += [part] * (len(surface.triangles) <= _QUICK_TO_MEASURE)
+        elif is_exact:
+            simple, vertices = coarse_skin(surface)
+            proxies[part] = make_proxy(
+                simple, _vertex_weights(part, meshes[part], bones, vertices), bones.rest
+            )
+    return Skin(list(surfaces), moments, whole, surfaces, proxies, irregular, f"bone weights and {basis}")
+
+
+def _is_watertight(surface: Surface, volume: float) -> bool:
+    """Closed, and with no overlaps to speak of: tetrahedra find the volume that the cells did."""
+    return abs(mass.weigh_quickly(surface)[0][3, 3] / volume - 1) < _OVERLAP and is_closed(
+        welded_triangles(surface)
+    )
+
+
+def _has_bendy_trunk(rig: Any, bones: Bones, volumes: np.ndarray, size: float) -> bool:
+    long = np.flatnonzero((volumes[:-1] > 0) & (bones.lengths > _LONG_BONE * size))
+    return any(rig.data.bones[bones.names[bone]].bbone_segments > 1 for bone in long)
 
 
 def _corner_shares(lumps: Lumps, whole: Surface) -> np.ndarray:
@@ -89,22 +127,27 @@ def _corner_shares(lumps: Lumps, whole: Surface) -> np.ndarray:
 
 
 def _weights(part: Any, mesh: Any, bones: Bones, corners: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """(lumps, bones + 1), each row summing to 1, as the Armature modifier has them."""
-    named = [bones.numbers.get(name) for name in part.vertex_groups.keys()]  # noqa: SIM118
-    bone_of = {group: bone for group, bone in enumerate(named) if bone is not None and bones.deforms[bone]}
+    """(lumps, bones + 1): the weights of each lump's corners, mixed by their shares."""
     lumps, places = np.nonzero(shares)
     asked, rows = np.unique(corners[lumps, places], return_inverse=True)
+    table = _vertex_weights(part, mesh, bones, asked)
+    if not len(lumps):
+        return table
+    firsts = np.flatnonzero(np.diff(lumps, prepend=-1))
+    return np.add.reduceat(table[rows] * shares[lumps, places, None], firsts)
+
+
+def _vertex_weights(part: Any, mesh: Any, bones: Bones, asked: np.ndarray) -> np.ndarray:
+    """(vertices, bones + 1), each row summing to 1, as the Armature modifier has them."""
+    named = [bones.numbers.get(group.name) for group in part.vertex_groups]
+    bone_of = {group: bone for group, bone in enumerate(named) if bone is not None and bones.deforms[bone]}
     table, vertices = np.zeros((len(asked), len(bones.names) + 1)), mesh.vertices
     for row, vertex in enumerate(asked.tolist()):
         for member in vertices[vertex].groups:
             if (bone := bone_of.get(member.group)) is not None:
                 table[row, bone] = member.weight
     table[table.sum(axis=1) <= 1e-4, -1] = 1.0
-    table /= table.sum(axis=1, keepdims=True)
-    if not len(lumps):
-        return table
-    firsts = np.flatnonzero(np.diff(lumps, prepend=-1))
-    return np.add.reduceat(table[rows] * shares[lumps, places, None], firsts)
+    return table / table.sum(axis=1, keepdims=True)
 
 
 def _shapes_move_mass(part: Any, matrix: np.ndarray, whole: Surface) -> bool:
