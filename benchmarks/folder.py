@@ -27,8 +27,8 @@ IMPORTERS = ("import_scene.fbx", "wm.fbx_import")
 class Cost:
     seconds: float
     cpu_seconds: float
-    main_megabytes: float  # peaks
-    worker_megabytes: float
+    main_mb: float  # peaks
+    worker_mb: float
 
 
 def frame_set_loop(importer: str, folder: Path) -> None:
@@ -79,10 +79,10 @@ def main() -> None:
     clips = Path(os.environ.get("INTENTIONALITY_DATA", "data"), "mixamo", "clips")
     parser.add_argument("folder", nargs="?", type=Path, default=clips)
     parser.add_argument(
-        "--sample", type=int, default=120, help="clips, spread over the folder (default: 120)"
+        "--sample", type=int, default=370, help="clips, spread over the folder (default: 370)"
     )
     parser.add_argument(
-        "--copies", type=int, default=4, help="times the sample for the memory run; 0 skips it"
+        "--copies", type=int, default=3, help="times the sample for the memory run; 0 skips it"
     )
     parser.add_argument("--loop", choices=IMPORTERS, help=argparse.SUPPRESS)
     args = parser.parse_args()
@@ -94,6 +94,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["INTENTIONALITY_CACHE"] = str(Path(scratch, "cache"))
         sample = fill(Path(scratch, "sample"), files, count)
+        # As after an ordinary install, every process finds its modules compiled.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(Path(scratch, "bytecode"))
+        one = fill(Path(scratch, "one"), files, 1)
+        measure(EVALUATE, one)
+        measure(__file__, one, "--loop", IMPORTERS[0])
         reports = ("--json", Path(scratch, "report.json"), "--csv", Path(scratch, "report.csv"))
         ours = measure(EVALUATE, sample, *reports[:2])
         rows = {"evaluate": ours, "evaluate again, unchanged": measure(EVALUATE, sample, *reports[:2])}
@@ -102,16 +108,13 @@ def main() -> None:
             f"{count} clips on {psutil.cpu_count()} cores".ljust(34), "seconds  CPU seconds  times evaluate's"
         )
         for name, cost in rows.items():
-            print(
-                f"{name:34} {cost.seconds:7.1f}  {cost.cpu_seconds:11.1f}  {cost.seconds / ours.seconds:16.1f}"
-            )
+            ratio = cost.seconds / ours.seconds
+            print(f"{name:34} {cost.seconds:7.1f}  {cost.cpu_seconds:11.1f}  {ratio:16.1f}")
         if args.copies:
             many = measure(EVALUATE, fill(Path(scratch, "many"), files, count * args.copies), *reports)
             print("\nFiles  seconds  main process MB  largest worker MB")
             for total, cost in ((count, ours), (count * args.copies, many)):
-                print(
-                    f"{total:5}  {cost.seconds:7.1f}  {cost.main_megabytes:15.0f}  {cost.worker_megabytes:17.0f}"
-                )
+                print(f"{total:5}  {cost.seconds:7.1f}  {cost.main_mb:15.0f}  {cost.worker_mb:17.0f}")
     return None
 
 

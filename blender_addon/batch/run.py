@@ -5,9 +5,9 @@ import os
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, contextmanager
 from itertools import count, islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -55,6 +55,16 @@ def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
     return number
 
 
+@contextmanager
+def started_early(
+    count: int, modules: Sequence[str], jobs: int | None = None, scheduler: str | None = None
+) -> Iterator[Workers]:
+    """Workers for `count` items, which import `modules` while the caller prepares. Pass them to `run_all`."""
+    with closing(Workers(modules)) as workers:
+        workers.start(0 if scheduler else min(jobs or core_count(), count))
+        yield workers
+
+
 def run_all(
     function: Callable[[Item], Result],
     items: Sequence[Item],
@@ -67,6 +77,7 @@ def run_all(
     in_process: bool = False,
     progress: Callable[[], object] | None = None,
     patience: float | None = None,
+    workers: Workers | None = None,
 ) -> Generator[Result | Failure, None, None]:
     """Yield `function(item)`, or a Failure, for each item in order. Closing the iterator stops the work.
 
@@ -91,7 +102,7 @@ def run_all(
             runner = Cluster(scheduler)
             threads = jobs or runner.capacity
         elif not in_process:
-            runner = Workers()
+            runner = workers or Workers()
         pool = ThreadPoolExecutor(threads)
         # In reverse: stop handing out work, end what is running, and wait for the threads.
         stack.callback(pool.shutdown)

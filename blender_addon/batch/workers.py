@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -29,11 +29,18 @@ def blender_program() -> str | None:
 class Workers:
     """Lends an idle process to each calling thread, and starts one when none is idle."""
 
-    def __init__(self) -> None:
+    def __init__(self, modules: Sequence[str] = ()) -> None:
+        """Each process imports `modules` as it starts. Ours are named as ".scene.files"."""
+        self._modules = modules
         self._lock = threading.Lock()
         self._idle: list[_Process] = []
         self._alive: set[_Process] = set()
         self._closed = False
+
+    def start(self, count: int) -> None:
+        """Have processes get ready while the caller does something else."""
+        for _ in range(count):
+            self._give_back(self._borrow(must_be_new=True), usable=True)
 
     def call(self, function: Callable[[Any], Any], item: Any, timeout: float) -> Outcome:
         request = pickle.dumps((function, item))
@@ -57,14 +64,14 @@ class Workers:
             self._closed = True
             for process in self._alive:
                 process.kill()
-            for process in self._idle:
-                process.close()
+            while self._idle:
+                self._idle.pop().close()
 
     def _borrow(self, must_be_new: bool) -> "_Process":
         with self._lock:
             if self._closed:
                 raise InterruptedError
-            process = self._idle.pop() if self._idle and not must_be_new else _Process()
+            process = self._idle.pop() if self._idle and not must_be_new else _Process(self._modules)
             self._alive.add(process)
             return process
 
@@ -78,14 +85,14 @@ class Workers:
 
 
 class _Process:
-    def __init__(self) -> None:
+    def __init__(self, modules: Sequence[str]) -> None:
         self.calls = 0
         self.timed_out = False
         self._folder = tempfile.TemporaryDirectory(prefix="intentionality-", ignore_cleanup_errors=True)
         self._log = Path(self._folder.name, "log.txt")
         with self._log.open("wb") as log:
             self._process: Any = subprocess.Popen(
-                [*_command(), self._folder.name],
+                [*_command(), self._folder.name, ",".join(modules)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,

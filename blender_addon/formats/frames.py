@@ -24,7 +24,7 @@ def write(path: Path, entries: Iterable[Entry], facts: Mapping[str, Any]) -> Non
 
 
 def _rows(analysis: Analysis, agent: AgentResult) -> Iterator[tuple[Any, ...]]:
-    who = [_as_text(name) for name in (analysis.source, analysis.action or "", agent.name)]
+    who = [as_text(name) for name in (analysis.source, analysis.action or "", agent.name)]
     first = agent.segments[0].start
     seconds = (np.arange(len(agent.energy)) + first - analysis.frame_start) / analysis.fps
     numbers = np.column_stack([seconds, agent.energy, agent.centre]).round(DECIMALS) + 0.0  # no "-0.0"
@@ -35,6 +35,6 @@ def _rows(analysis: Analysis, agent: AgentResult) -> Iterator[tuple[Any, ...]]:
             yield *who, frame, time, *what, *measures
 
 
-def _as_text(name: str) -> str:
+def as_text(name: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
     return "'" * name.lstrip().startswith(("=", "+", "-", "@")) + printable(name)

@@ -57,7 +57,7 @@ def read_table(
     `read_table(path, {"word": ["verb"]}, headerless=True).columns["word"]` reads a word list.
     `units` are those that a heading may end in without brackets, as in "time_ms".
     """
-    with _open(path) as file:
+    with open_text(path) as file:
         head = _head(file)
         wanted = {**required, **(optional or {})}
         header = _find_header(head, required, wanted, units) or (
@@ -72,7 +72,7 @@ def read_table(
 
 
 def has_columns(path: Path, columns: Columns, units: Collection[str] = ()) -> bool:
-    with _open(path) as file:
+    with open_text(path) as file:
         return _find_header(_head(file), columns, columns, units) is not None
 
 
@@ -91,7 +91,7 @@ class _Header:
     units: dict[str, str]
 
 
-def _open(path: Path) -> TextIO:
+def open_text(path: Path) -> TextIO:
     limits.check_file(path, limits.MAX_TEXT_BYTES)
     with path.open("rb") as file:
         encoding = json.detect_encoding(file.read(4))  # UTF-8, or the UTF-16 of Excel's "Unicode text"

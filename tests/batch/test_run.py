@@ -31,6 +31,12 @@ def test_items_run_at_the_same_time_in_different_processes(chores, tmp_path):
     assert len(pids - {os.getpid()}) == 2
 
 
+def test_workers_started_early_have_done_their_imports():
+    with run.started_early(1, ["wave", ".limits"]) as workers:
+        question = "{'wave', 'intentionality.limits'} <= set(__import__('sys').modules)"
+        assert list(run_all(eval, [question], workers=workers)) == [True]
+
+
 def test_polling_never_blocks_and_closing_ends_the_workers(chores, tmp_path):
     results = run_all(partial(chores.hold_once, tmp_path), [3], patience=0.01)
     while not (tmp_path / "held").exists():
