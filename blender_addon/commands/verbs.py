@@ -1,0 +1,163 @@
+"""Name the actions in files, folders or the open scene."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..batch import run as batch
+from ..batch import sources
+from ..batch.finding import find_files
+from ..batch.sources import Kind, ReadOptions
+from ..batch.task import Failure, attempt, depends_on
+from ..errors import InputError
+from ..formats import actions, json_report
+from ..formats.entries import printable, short_names
+from ..formats.report import Record
+from ..formats.shapes import holds_shapes
+from ..verbs.model import SHIPPED, load_model
+from ..verbs.naming import name_actions
+from .evaluate.outputs import check_writable
+from .printing import print_line, print_table
+
+LITTLE = 8 * 2**20  # bytes of shape files that are named sooner than workers can start and share them
+SHOWN = 3  # verbs of a ranking
+OPENINGS = {".json": json_report.OPENING, ".csv": actions.COLUMNS}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s PATH... [options]"
+    parser.epilog = "Exit codes: 0 if every input was read; 1 if some failed; 2 for wrong usage."
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="a shape trajectory .txt, anything that `evaluate` reads, or a folder. "
+        "Under `blender -b scene.blend -P`, leave it out for the open scene",
+    )
+    parser.add_argument("--json", type=Path, metavar="FILE", help="write each clip's ranking and actions")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="write a row for each action")
+    parser.add_argument("--overwrite", action="store_true", help="replace a file that is not such a report")
+    parser.add_argument("--model", type=Path, metavar="FILE", help="one that train-verbs wrote")
+    sources.add_arguments(parser)
+    batch.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if not args.paths and "bpy" not in sys.modules:
+        return args.usage_error("Name at least one file or folder")
+    reports = {suffix: path for suffix in actions.SUFFIXES if (path := getattr(args, suffix[1:]))}
+    files = find_files(args.paths, may_hold_actions)
+    try:
+        load_model(args.model)
+        _check_reports(reports, [*files, args.model or SHIPPED], args.overwrite)
+    except (InputError, OSError) as error:
+        return args.usage_error(str(error))
+    clips = list(_records(files, args))
+    settings = {"model": args.model and str(args.model), **asdict(sources.read_options(args))}
+    try:
+        for suffix, path in reports.items():
+            actions.write_actions(path, suffix, clips, settings)
+    finally:
+        _print(clips)
+    return int(any("error" in clip for clip in clips))
+
+
+def may_hold_actions(path: Path) -> bool:
+    """Whether a file in a folder is an input."""
+    try:
+        return (sources.kind_of(path) is Kind.SHAPES and holds_shapes(path)) or sources.holds_motion(path)
+    except OSError:
+        return True
+
+
+def name_file(model: Path | None, options: ReadOptions, path: Path | None) -> list[Record]:
+    """Without a path, the open scene."""
+    depends_on(model or SHIPPED)
+    if path:
+        clips: Iterable[Any] = sources.read_clips(path, options)
+    else:
+        from ..scene.reading import read_scene
+
+        clips = [read_scene(sys.modules["bpy"].context.scene)]
+    records = [actions.naming_record(name_actions(clip, load_model(model))) for clip in clips]
+    if not records:
+        raise InputError("It holds no animation")
+    return records
+
+
+def _check_reports(reports: dict[str, Path], inputs: Sequence[Path], overwrite: bool) -> None:
+    check_writable(list(reports.values()), inputs)
+    for suffix, path in reports.items():
+        if path.exists() and path.stat().st_size and not sources.starts_with(path, OPENINGS[suffix]):
+            # `--json *.txt` takes the first input for the report's name.
+            if may_hold_actions(path):
+                raise InputError(f"{path} holds motion, and is never overwritten. Choose another name")
+            if not overwrite:
+                raise InputError(f"{path} exists. Pass --overwrite to replace it")
+
+
+def _records(files: Sequence[Path], args: argparse.Namespace) -> Iterator[Record]:
+    function = partial(name_file, args.model and args.model.absolute(), sources.read_options(args))
+    names, paths = [str(path) for path in files], [path.absolute() for path in files]
+    if not files:
+        names = [sys.modules["bpy"].data.filepath or "Untitled"]
+        paths = [Path(names[0])] if args.actions else []
+    if paths and (args.scheduler or args.timeout or not _is_little(paths)):
+        results: Iterable[Any] = batch.run_all(
+            function, paths, inputs=lambda p: [p], **batch.bulk_options(args)
+        )
+    else:
+        results = (attempt(function, path).value for path in paths or [None])
+    for name, result in zip(names, results, strict=True):
+        if isinstance(result, Failure):
+            sys.stderr.write(result.details)
+            result = [{"error": result.message}]
+        yield from ({"source": name, **record} | {"source": name} for record in result)
+
+
+def _is_little(paths: Sequence[Path]) -> bool:
+    shapes_only = all(sources.kind_of(path) is Kind.SHAPES for path in paths)
+    return shapes_only and sum(path.stat().st_size for path in paths if path.is_file()) < LITTLE
+
+
+def _print(clips: Sequence[Record]) -> None:
+    short = short_names([clip["source"] for clip in clips])
+    names = [short[clip["source"]] + (f": {clip['action']}" if clip.get("action") else "") for clip in clips]
+    print_table(
+        ["Clip", "As one action", "Actions"], ([n, *_summary(c)] for n, c in zip(names, clips, strict=True))
+    )
+    if len(clips) == 1 and "error" not in clips[0]:
+        naming = actions.naming_from(clips[0])
+        rows = [
+            (a.start, a.end, a.sentence, f"{a.probability:.0%}", _listed(map(vars, a.runners_up)))
+            for a in naming.actions
+        ]
+        rows += [(a.start, a.end, f"{a.agent}: not named", "", a.reason) for a in naming.abstentions]
+        if rows:
+            print_line()
+            print_table(
+                ["Frames", "Action", "Probability", "Or else"],
+                ((f"{start} to {end}", *rest) for start, end, *rest in sorted(rows)),
+            )
+    sys.stdout.flush()
+    for clip in clips:
+        if "error" in clip and len(clips) > 1:
+            print(printable(f"{clip['source']}: {clip['error']}"), file=sys.stderr)
+
+
+def _summary(clip: Record) -> tuple[str, str]:
+    if "error" in clip:
+        return "failed", clip["error"]
+    verbs = [action["verb"] for action in clip["actions"]]
+    if len(verbs) > 2 * SHOWN:
+        verbs[2 * SHOWN :] = [f"and {len(verbs) - 2 * SHOWN} more"]
+    return _listed(clip["ranking"]) or "not named", ", ".join(verbs) or actions.naming_from(clip).silence
+
+
+def _listed(guesses: Iterable[Record]) -> str:
+    return ", ".join(f"{guess['verb']} {guess['probability']:.0%}" for guess in list(guesses)[:SHOWN])

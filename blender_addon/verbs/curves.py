@@ -1,0 +1,100 @@
+"""Flat motion as the model reads it: 50 samples a second, in body lengths, with points as complex numbers.
+
+Time is the last axis. Only numpy is used, as importing scipy takes longer than naming a whole animation.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+RATE = 50  # samples a second
+SCALES = (0.025, 0.1, 0.4)  # s of blur, which leave in turn a tremor, a step and the route
+STILL = 0.002  # body lengths plus radians a sample
+MARGIN = 4  # samples of rest kept at each end, so that a start and a stop show as such
+GRAB_SAMPLES = 5  # a pointer that picks a shape up makes it jump, within this long
+GRAB_LENGTH = 0.3  # body lengths
+GRAB_RATIO = 5.0  # to the motion that follows
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    """One action: the agent and, in a second row, its target."""
+
+    points: np.ndarray  # (bodies, samples) complex; +i is up
+    headings: np.ndarray  # (bodies, samples) anticlockwise radians from up, unwrapped
+
+    def mirrored(self) -> "Sketch":
+        return Sketch(-self.points.conj(), -self.headings)
+
+    def swapped(self) -> "Sketch":
+        return Sketch(self.points[::-1], self.headings[::-1])
+
+    def trimmed(self) -> "Sketch":
+        """Without the idle ends, or the jump with which a recording may open."""
+        points = np.array([_without_grab(path) for path in self.points])
+        moving = np.flatnonzero((abs(np.diff(points)) + abs(np.diff(self.headings))).sum(axis=0) > STILL)
+        first, last = (moving[0], moving[-1] + 1) if len(moving) else (0, points.shape[1] - 1)
+        kept = np.arange(first - MARGIN, last + MARGIN + 1).clip(first, last)
+        return Sketch(points[:, kept], self.headings[:, kept])
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """One body's path at each of SCALES: every array is (scales, samples)."""
+
+    points: np.ndarray
+    velocity: np.ndarray
+    heading: np.ndarray
+    spin: np.ndarray
+
+    @classmethod
+    def of(cls, points: np.ndarray, headings: np.ndarray) -> "Motion":
+        path, heading = (np.array([blur(values, s) for s in SCALES]) for values in (points, headings))
+        return cls(path, rate(path), heading, rate(heading))
+
+
+def blur(values: np.ndarray, seconds: float) -> np.ndarray:
+    """Of one series, by a Gaussian whose standard deviation is `seconds`."""
+    if np.iscomplexobj(values):
+        return blur(values.real, seconds) + 1j * blur(values.imag, seconds)
+    kernel = _gaussian(seconds)
+    padded = np.empty(len(values) + len(kernel) - 1)
+    reach = len(kernel) // 2
+    padded[:reach], padded[reach:-reach], padded[-reach:] = values[0], values, values[-1]
+    return np.correlate(padded, kernel)
+
+
+def rate(values: np.ndarray) -> np.ndarray:
+    change = np.empty_like(values)
+    change[..., 1:-1] = (values[..., 2:] - values[..., :-2]) * (RATE / 2)
+    change[..., 0], change[..., -1] = change[..., 1], change[..., -2]
+    return change
+
+
+def squash(values: np.ndarray, knee: float) -> np.ndarray:
+    """Linear below `knee` and logarithmic above: a creep and a bolt differ a hundredfold in speed."""
+    return np.arcsinh(values / knee)
+
+
+def direction(vectors: np.ndarray, floor: float = 0.1) -> np.ndarray:
+    """Unit vectors, which fade to zero where the length is below `floor`."""
+    return vectors / (abs(vectors) + floor)
+
+
+@cache
+def _gaussian(seconds: float) -> np.ndarray:
+    reach = round(3 * seconds * RATE)
+    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / (seconds * RATE)) ** 2)
+    return kernel / kernel.sum()
+
+
+def _without_grab(path: np.ndarray) -> np.ndarray:
+    steps = abs(np.diff(path))
+    if len(steps) < 3 * GRAB_SAMPLES:
+        return path
+    landed = int(np.argmax(steps > STILL)) + GRAB_SAMPLES
+    jump, after = steps[:landed].sum(), steps[landed : landed + GRAB_SAMPLES].sum()
+    if jump < max(GRAB_LENGTH, GRAB_RATIO * after) or steps[landed:].sum() < jump / GRAB_RATIO:
+        return path
+    return path[np.maximum(np.arange(len(path)), landed)]

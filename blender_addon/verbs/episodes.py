@@ -1,0 +1,114 @@
+"""Cut each agent's motion into episodes that hold one action, and find whom each is aimed at."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..motion.signals import lengths, runs
+from .curves import RATE, blur
+from .movers import Mover
+
+IDLE = 0.08  # body lengths a second, of the centre or the rim
+SLIGHTEST = 0.15  # body lengths in all: less is a twitch of the hand that animated it
+PAUSE = 1.0  # s of rest that ends an action
+BRIEFEST, LONGEST = 0.8, 12.0  # s of a phase; nine in ten of the examples are no longer
+TRAVEL = 0.35  # body lengths a second of headway
+HEADWAY = 0.5  # of the speed: with less, the agent goes to and fro
+TREND = 0.5  # s over which headway is measured
+# Distances are in units of the distance at which the two touch.
+NEAR = 2.0
+IN_SIGHT = 4.0
+GLANCES = 16  # moments of an episode at which the others are looked at
+
+
+@dataclass(frozen=True)
+class Episode:
+    agent: int
+    start: int  # samples
+    stop: int
+    other: int | None = None
+    engagement: float = 0.0  # the chance that it is about the other
+
+    @property
+    def span(self) -> slice:
+        return slice(self.start, self.stop)
+
+
+def find_episodes(movers: Sequence[Mover]) -> list[Episode]:
+    if not movers or len(movers[0].centre) < 2:
+        return []
+    centres, radii = np.array([mover.centre for mover in movers]), np.array([m.radius for m in movers])
+    speeds = np.array([activity(mover) for mover in movers])
+    active = np.array(
+        [_without_pauses(speed > IDLE) & m.known for speed, m in zip(speeds, movers, strict=True)]
+    )
+    episodes = []
+    for index, mover in enumerate(movers):
+        for start, stop in _phases(mover, active[index], speeds[index]) if mover.acts else ():
+            glances = np.linspace(start, stop - 1, GLANCES).astype(int)
+            engagement = _engagement(centres[:, glances], radii, active[:, glances], index)
+            other = int(np.argmax(engagement))
+            episodes.append(Episode(index, start, stop, other if other != index else None, engagement[other]))
+    return episodes
+
+
+def activity(mover: Mover) -> np.ndarray:
+    """How fast it moves or turns on each sample, in body lengths a second."""
+    travel = lengths(np.diff(mover.centre, axis=0)) / mover.length
+    turning = lengths(np.diff(mover.axes, axis=0)).max(axis=1) * mover.radius / mover.length
+    steps = np.append(0, travel + turning) * mover.known
+    return blur(steps * RATE, 0.06)
+
+
+def _without_pauses(moving: np.ndarray) -> np.ndarray:
+    for start, stop in runs(~moving):
+        moving[start:stop] = start > 0 and stop < len(moving) and stop - start < PAUSE * RATE
+    return moving
+
+
+def _phases(mover: Mover, active: np.ndarray, speed: np.ndarray) -> Iterator[tuple[int, int]]:
+    """Each bout of motion, cut where going somewhere gives way to doing something on the spot."""
+    for start, stop in runs(active):
+        if stop - start < 3:
+            continue
+        velocity = np.gradient(mover.centre[start:stop], axis=0) * RATE / mover.length
+        headway = lengths(np.column_stack([blur(axis, TREND) for axis in velocity.T]))
+        travelling = headway > np.maximum(TRAVEL, HEADWAY * blur(lengths(velocity), TREND))
+        for first, last in pairwise(start + _changes(travelling)):
+            pieces = int(np.ceil((last - first) / (LONGEST * RATE)))
+            for piece in pairwise(np.linspace(first, last, pieces + 1).astype(int).tolist()):
+                if speed[slice(*piece)].sum() / RATE > SLIGHTEST:
+                    yield piece
+
+
+def _changes(state: np.ndarray) -> np.ndarray:
+    """The edges of its lasting stretches, with both ends. A brief stretch joins the one before it."""
+    edges = [0, *(np.flatnonzero(np.diff(state)) + 1), len(state)]
+    lasting = [start for start, stop in pairwise(edges) if stop - start >= BRIEFEST * RATE]
+    return np.array([0, *(now for then, now in pairwise(lasting) if state[then] != state[now]), len(state)])
+
+
+def _engagement(centres: np.ndarray, radii: np.ndarray, active: np.ndarray, agent: int) -> np.ndarray:
+    """For each body, the chance that the agent's motion is about it."""
+    gaps = lengths(centres - centres[agent]) / (radii + radii[agent])[:, None]
+    usual, first, last = np.median(gaps, axis=1), gaps[:, 0], gaps[:, -GLANCES // 4 :].min(axis=1)
+    steps = np.diff(centres, axis=1)
+    alike = np.einsum("bti,ti->b", steps, steps[agent]) / (
+        np.linalg.norm(steps, axis=(1, 2)) * np.linalg.norm(steps[agent]) + 1e-9
+    )
+    cues = [
+        0.9 * _within(usual, NEAR),  # stays close
+        0.95 * _within(last, NEAR) * _within(last / (first + 1e-9), 0.75),  # comes close
+        0.5 * _within(first, NEAR) * _within(first / (last + 1e-9), 0.75),  # goes away
+        0.9 * _within(usual, IN_SIGHT) * active.mean(axis=1) * alike.clip(0, 0.6) / 0.6,  # goes along
+    ]
+    chance = np.max(cues, axis=0) * (1 - 0.02 * usual.clip(0, 5))  # of two alike, the nearer
+    chance[agent] = 0
+    return chance
+
+
+def _within(values: np.ndarray, limit: float) -> np.ndarray:
+    """Falls smoothly from 1 to 0, through a half at the limit."""
+    return 1 / (1 + (values / limit) ** 6)

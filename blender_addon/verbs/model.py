@@ -1,0 +1,130 @@
+"""The trained model: plain arrays in an .npz, with one recogniser for lone actions and one for pairs."""
+
+import zipfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from .. import limits
+from ..errors import InputError
+from . import network
+from .curves import Sketch
+from .features import measure
+
+MODEL_FORMAT = 1
+SHIPPED = Path(__file__).with_name("model.npz")
+KINDS = {1: "one", 2: "two"}  # by the number of characters
+MAX_BYTES = 256 * 2**20
+BATCH = 16  # sketches that go through the networks together
+USUAL = 3.0  # deviations from the training mean
+
+Arrays = Mapping[str, np.ndarray]
+
+
+@dataclass(frozen=True, eq=False)
+class Recogniser:
+    """Three judges vote: a linear discriminant and a perceptron on the measures, and networks on the path."""
+
+    arrays: Arrays
+
+    @property
+    def verbs(self) -> list[str]:
+        return self.arrays["verbs"].tolist()
+
+    def deviations(self, measures: np.ndarray) -> np.ndarray:
+        return (measures - self.arrays["mean"]) / self.arrays["deviation"]
+
+    def strangeness(self, measures: np.ndarray) -> np.ndarray:
+        """How far the measures lie beyond what is usual in the training set. See `arrays["strangest"]`."""
+        return np.maximum(abs(self.deviations(measures)) - USUAL, 0).mean(axis=-1)
+
+    def inputs(self, measures: np.ndarray) -> np.ndarray:
+        return 1.5 * np.tanh(self.deviations(measures))
+
+    def leads(self, measures: np.ndarray) -> np.ndarray:
+        """For pairs: above 0 where the first body looks like the agent, and the second like its target."""
+        return self.inputs(measures) @ self.arrays["roles"] + self.arrays["roles_bias"]
+
+    def votes(self, sketches: Sequence[Sketch], measures: np.ndarray) -> np.ndarray:
+        """(judges, sketches, verbs)"""
+        arrays, inputs = self.arrays, self.inputs(measures)
+        linear = inputs @ arrays["linear"] + arrays["linear_bias"]
+        hidden = np.maximum(inputs @ arrays["hidden"], 0) @ arrays["hidden_out"] + arrays["hidden_bias"]
+        paths = [self._watch(sketches[first : first + BATCH]) for first in range(0, len(sketches), BATCH)]
+        return np.array([linear, hidden, np.vstack(paths)])
+
+    def probabilities(self, sketches: Sequence[Sketch], measures: np.ndarray | None = None) -> np.ndarray:
+        """(sketches, verbs) for trimmed sketches, with every verb taken as equally common."""
+        measures = np.array([measure(sketch) for sketch in sketches]) if measures is None else measures
+        return softmax(np.tensordot(self.arrays["trust"], self.votes(sketches, measures), 1))
+
+    def _watch(self, sketches: Sequence[Sketch]) -> np.ndarray:
+        mean, deviation = self.arrays["channel_mean"], self.arrays["channel_deviation"]
+        inputs = [(view - mean) / deviation for sketch in sketches for view in network.channels(sketch)]
+        stacked = [self.arrays[f"network_{index}"] for index in range(2 * network.DEPTH + 2)]
+        scores = np.array([network.scores(weights, inputs) for weights in zip(*stacked, strict=True)])
+        return scores.reshape(len(scores), len(sketches), 2, -1).mean(axis=(0, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    recognisers: Mapping[int, Recogniser]  # a user's model may lack either
+    credit: str
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)
+
+
+def load_model(path: Path | None = None) -> Model:
+    path = path or SHIPPED
+    if not path.is_file():
+        raise InputError(f"There is no model at {path}")
+    return _load(path, path.stat().st_mtime_ns)
+
+
+def stored_arrays(model: Model) -> dict[str, np.ndarray]:
+    """What `numpy.savez` should write. Matrices are bytes, with a step for each column."""
+    stored = {"format": np.array(MODEL_FORMAT), "credit": np.array(model.credit)}
+    for count, recogniser in model.recognisers.items():
+        for name, array in recogniser.arrays.items():
+            key = f"{KINDS[count]}.{name}"
+            stored[key] = array
+            if array.ndim > 1 and array.size > 4096:
+                stored[f"step.{key}"] = step = abs(array).max(axis=-2, keepdims=True) / 127 + 1e-12
+                stored[key] = np.round(array / step).astype(np.int8)
+    return stored
+
+
+@lru_cache(maxsize=2)
+def _load(path: Path, modified: int) -> Model:
+    limits.check_file(path, MAX_BYTES)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                raise InputError(f"{path.name} unpacks to more than {MAX_BYTES // 2**20} MB")
+        with np.load(path, allow_pickle=False) as file:
+            if file["format"] > MODEL_FORMAT:
+                raise InputError(f"{path.name} was trained by a newer Intentionality. Update the add-on")
+            recognisers = {
+                count: _unpack(file, kind) for count, kind in KINDS.items() if f"{kind}.verbs" in file
+            }
+            return Model(recognisers, str(file["credit"]))
+    except (KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile):
+        raise InputError(f"{path.name} is not a model that train-verbs wrote") from None
+
+
+def _unpack(file: Arrays, kind: str) -> Recogniser:
+    return Recogniser(
+        {
+            key.removeprefix(f"{kind}."): file[key] * file[f"step.{key}"]
+            if f"step.{key}" in file
+            else file[key]
+            for key in file
+            if key.startswith(f"{kind}.")
+        }
+    )
