@@ -44,6 +44,7 @@ class Keypoints:
     size: tuple[int, int]  # of the picture
     frame_count: int = 0
     tracks: list[Track] = field(default_factory=list)
+    is_plain: bool = True  # the video file is upright, and holds these very frames
     cuts: list[int] = field(default_factory=list)
     lines: dict[int, np.ndarray] = field(default_factory=dict)  # (edges, 2 ends, 2) in pixels
     moves: dict[int, list[float]] = field(default_factory=dict)  # the background's shift, turn and growth
@@ -68,6 +69,7 @@ def _read(records: Iterator[dict[str, Any]]) -> Keypoints:
         if "frames" in record:
             keypoints.frame_count = max(int(record["frames"]), index + 1)
             limits.check_size(keypoints.frame_count)
+            keypoints.is_plain = bool(record.get("plain", True))
             keypoints.tracks = [_track(frames[person], numbers[person]) for person in frames]
             return keypoints
         if int(record["frame"]) <= index:

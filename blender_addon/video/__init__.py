@@ -25,6 +25,11 @@ def is_video_source(path: Path) -> bool:
     return path.suffix.lower() in (*VIDEO_SUFFIXES, KEYPOINTS_SUFFIX)
 
 
+def is_footage(source: Path) -> bool:
+    """Whether it has pictures, and so needs the estimator."""
+    return not source.is_dir() and source.suffix.lower() != KEYPOINTS_SUFFIX
+
+
 def holds_keypoints(path: Path) -> bool:
     """Whether a JSON Lines file is ours, and not some other program's log."""
     with path.open("rb") as file:
@@ -35,7 +40,7 @@ def keypoints_file(source: Path) -> Path:
     """A video's keypoints, from the cache or else the estimator, which is set up if need be."""
     from .estimating import estimate
 
-    return source if source.suffix.lower() == KEYPOINTS_SUFFIX else estimate(source)
+    return estimate(source) if is_footage(source) else source
 
 
 def read_footage(source: Path, fps: float | None = None) -> Footage:

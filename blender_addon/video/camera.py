@@ -31,7 +31,7 @@ class Camera:
 
 
 def steadied_camera(keypoints: Keypoints) -> Camera:
-    """A camera that pans, tilts, rolls and zooms with the background. The world has each shot's first axes."""
+    """It pans, tilts, rolls and zooms with the background. The world has each shot's first axes."""
     count, start = keypoints.frame_count, FOCAL_LENGTH * max(keypoints.size)
     focal, rotations = np.empty(count), np.empty((count, 3, 3))
     changes = sorted({0, *keypoints.cuts, *keypoints.moves})

@@ -76,7 +76,7 @@ def _sightings(track: Track, fps: float) -> list[Sighting]:
 
 
 def _cast(lifted: list[_Lifted]) -> list[list[_Lifted]]:
-    """Share the sightings among as few bodies as will hold them. Each goes to the free one that left nearest."""
+    """Share the sightings among the fewest bodies. Each goes to the free one that left nearest."""
     bodies: list[list[_Lifted]] = []
     for part in sorted(lifted, key=lambda part: (part.frames[0], part.joints[0, figure.HIPS, 0])):
         free = [body for body in bodies if body[-1].frames[-1] < part.frames[0]]

@@ -11,7 +11,7 @@ def steady(
 ) -> np.ndarray:
     """Whittaker's smoother for (frames, channels), with a weight from 0 to 1 on each frame.
 
-    It evens out about `seconds`. A change of speed beyond that frame's `jolt`, in units a second, is an impact and is kept.
+    It evens out about `seconds`, but keeps a change of speed beyond that frame's `jolt`: an impact.
     """
     if len(values) < 3:
         return values

@@ -22,7 +22,7 @@ EDGE_WEIGHT = 6.0  # log odds for an upright edge as long as the picture
 
 
 def levelling(edges: np.ndarray, start: int, people: Sequence[Sighting], camera: Camera) -> np.ndarray:
-    """The rotation from the axes of the shot's first frame to a world with Z up, and Y ahead of the camera."""
+    """From the axes of the shot's first frame to a world with Z up, and Y ahead of the camera."""
     pitch, roll = (grid.ravel() for grid in np.meshgrid(PITCHES, ROLLS))
     ups = np.column_stack([np.cos(pitch) * np.sin(roll), -np.cos(pitch) * np.cos(roll), -np.sin(pitch)])
     score = -0.5 * (pitch**2 + roll**2) / LEVEL_DOUBT**2 + _body_score(ups, people, camera)

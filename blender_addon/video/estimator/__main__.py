@@ -1,4 +1,4 @@
-"""`keypoints VIDEO NETWORKS OUT` or `draw VIDEO MARKS OUT`. Each line of stdout is frames done, and in all."""
+"""`keypoints VIDEO NETWORKS OUT` or `draw VIDEO MARKS OUT`. It prints the frames done, and in all."""
 
 import json
 import sys

@@ -26,6 +26,7 @@ class Video:
         self._stream = stream
         self.fps = float(stream.average_rate or stream.guessed_rate)
         self.seconds = self._stated_length()
+        self.is_plain = True  # so far: upright, and one frame to each tick
 
     def _stated_length(self) -> float:
         if self._stream.duration:
@@ -37,8 +38,9 @@ class Video:
     def frames(self) -> Iterator[av.VideoFrame]:
         """The nearest frame to each tick of `fps`, so a variable-rate file repeats some and drops others."""
         tick, last = 0, 0.0
-        for (time, frame), following in pairwise(chain(self._timed(), [None])):
+        for index, ((time, frame), following) in enumerate(pairwise(chain(self._timed(), [None]))):
             last = time + 1 / self.fps
+            self.is_plain &= not frame.rotation and abs(time * self.fps - index) < 1
             while tick / self.fps < (time + (following[0] if following else last)) / 2:
                 yield frame
                 tick += 1

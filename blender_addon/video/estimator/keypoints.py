@@ -37,7 +37,7 @@ def keypoint_lines(video: Video, models: Path) -> Iterator[dict[str, Any]]:
                 _line(frame, scale) for frame in tracker.add(Frame(image, {"frame": index, **fields}))
             )
     yield from (_line(frame, scale) for frame in tracker.finish())
-    yield {"frames": index + 1}
+    yield {"frames": index + 1, "plain": video.is_plain}
 
 
 def _line(frame: Frame, scale: float) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from ai_edge_litert.interpreter import Interpreter
 DETECTOR_PIXELS, POSE_PIXELS = 224, 256
 ANCHOR_GRIDS = ((28, 2), (14, 2), (7, 6))  # cells along a side, and anchors in each
 BODY_MARGIN = 1.25  # the pose network was trained on crops this much larger than the body
-# Head, then shoulder, elbow, wrist, hip, knee, ankle and toe, left before right: each the mean of two landmarks.
+# Head, then shoulder, elbow, wrist, hip, knee, ankle and toe, left first: each the mean of two landmarks.
 JOINTS = np.array(
     [(7, 8), *((index, index) for index in (11, 12, 13, 14, 15, 16, 23, 24, 25, 26, 27, 28, 31, 32))]
 )

@@ -13,7 +13,8 @@ import numpy as np
 WORKING_PIXELS = 128  # the longer side
 CHANGED = 0.2  # of the picture's mean brightness; soft shadows and noise stay below it
 NOISE = 8  # of 255, the least change that counts in the dark
-FORGET = 3.0  # s in which the room takes in a moved chair or a change of light
+FORGET = 20.0  # s in which the room takes in a moved chair; any sooner, and a passing limb leaves a ghost
+SETTLE = 0.3  # s for which a place must be clear of people before it counts as empty
 FLESH = 0.3  # of the joints' span: a margin round them that holds the whole body
 SPECK = np.ones((2, 2), np.uint8)
 
@@ -52,8 +53,8 @@ class Silhouettes:
 
 class Room:
     def __init__(self, fps: float) -> None:
-        self._rate = 1 / (FORGET * fps)
-        self._empty = self._latest = self._known = np.zeros(0)
+        self._fps = fps
+        self._empty = self._latest = self._known = self._clear_for = np.zeros(0)
         self._scale = 1.0
 
     def silhouettes(self, image: np.ndarray, camera_moved: bool) -> Silhouettes:
@@ -62,17 +63,19 @@ class Room:
         self._latest = cv2.resize(cv2.resize(image, 2 * size), size).astype(np.float32)
         if camera_moved:
             self._empty, self._known = self._latest.copy(), np.zeros(self._latest.shape[:2], np.uint8)
+            self._clear_for = np.zeros_like(self._known, int)
         exposure = np.median((self._latest[::4, ::4, 1] + 1) / (self._empty[::4, ::4, 1] + 1))
-        difference = np.maximum.reduce(cv2.split(cv2.absdiff(self._latest, self._empty * exposure)))
+        difference = np.maximum.reduce(cv2.split(cv2.absdiff(self._latest, self._empty * float(exposure))))
         changed = (difference > max(NOISE, CHANGED * self._latest.mean())) & self._known
         return Silhouettes(cv2.morphologyEx(changed, cv2.MORPH_OPEN, SPECK), self._known, self._scale)
 
     def learn(self, people: Iterable[np.ndarray]) -> None:
         """Take in the latest picture, but for where these joints are."""
         free = 1 - covered_by((joints * self._scale for joints in people), self._known.shape)
-        cv2.accumulateWeighted(self._latest, self._empty, 1, mask=free & (1 - self._known))
-        cv2.accumulateWeighted(self._latest, self._empty, self._rate, mask=free)
-        self._known = self._known | free
+        self._clear_for = (self._clear_for + 1) * free
+        cv2.accumulateWeighted(self._latest, self._empty, 1, mask=1 - self._known)
+        cv2.accumulateWeighted(self._latest, self._empty, 1 / (FORGET * self._fps), mask=free)
+        self._known = self._known | (self._clear_for > SETTLE * self._fps)
 
     def forget(self, joints: np.ndarray) -> None:
         """Somebody is there, and may have been all along."""

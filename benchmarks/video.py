@@ -1,0 +1,163 @@
+"""Accuracy on real footage, agreement on rendered clips, and run time against the estimator alone.
+
+python benchmarks/video.py [speed|accuracy|renders]...
+
+It needs the video and mixamo data sets, in the folder that INTENTIONALITY_DATA names. `speed`, the default,
+takes about a minute. The others take 2 and 15 minutes the first time, and then use the cache.
+"""
+
+import argparse
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import zlib
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from intentionality import video
+from intentionality.commands.printing import print_table
+from intentionality.errors import InputError
+from intentionality.folders import cache_folder
+from intentionality.intent.analysis import METHODS, analyze
+from intentionality.intent.result import Analysis, Label
+from intentionality.video import environment
+
+DATA = Path(os.environ.get("INTENTIONALITY_DATA", "data"))
+HEIGHTS = (0.5, 1.5, 2.7)  # m: a low tripod, eye level and a room's ceiling
+LONGEST_CLIP = 4.0  # s, which keeps the rendering short
+SHORT, LONG_REPEATS = "ur_fall_01.mp4", 12  # 5 s, and the same for about a minute
+LOOP = """
+import av, sys
+with av.open(sys.argv[2], "w") as out:
+    stream = out.add_stream("libx264", 30, width=320, height=240)
+    frames = [frame.to_ndarray(format="rgb24") for frame in av.open(sys.argv[1]).decode(video=0)]
+    for turn in range(int(sys.argv[3])):
+        for frame in frames[:: (-1) ** turn]:
+            out.mux(stream.encode(av.VideoFrame.from_ndarray(frame, format="rgb24")))
+    out.mux(stream.encode())
+"""
+
+
+def rows_of(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def judged(path: Path, method: str = "physics") -> Analysis | None:
+    try:
+        return analyze(video.read_video(path), method)
+    except InputError as error:
+        print(f"{path.name}: {error}", file=sys.stderr)
+        return None
+
+
+def onset(analysis: Analysis) -> float:
+    starts = (
+        s.start for agent in analysis.agents for s in agent.segments if s.label is Label.NON_INTENTIONAL
+    )
+    return (min(starts) - analysis.frame_start) / analysis.fps
+
+
+def scores(truths: Sequence[str], found: Sequence[Analysis | None]) -> list[str]:
+    """Accidents that are right, the others that are right, and the mean of those two shares."""
+    right = np.array([bool(one and one.verdict == truth) for truth, one in zip(truths, found, strict=True)])
+    classes = [right[np.equal(truths, label)] for label in (Label.NON_INTENTIONAL, Label.INTENTIONAL)]
+    return [
+        *(f"{part.sum()} of {len(part)}" for part in classes),
+        f"{np.mean([p.mean() for p in classes]):.3f}",
+    ]
+
+
+def accuracy() -> None:
+    labels, table = rows_of(DATA / "video/labels.csv"), []
+    for method in METHODS:
+        for data_set in ("", *sorted({row["dataset"] for row in labels})):
+            rows = [row for row in labels if data_set in row["dataset"]]
+            found = [judged(DATA / "video" / row["file"], method) for row in rows]
+            errors = [
+                abs(onset(analysis) - float(row["fall_start_s"]))
+                for row, analysis in zip(rows, found, strict=True)
+                if row["fall_start_s"] and analysis and analysis.verdict is Label.NON_INTENTIONAL
+            ]
+            median = f"{np.median(errors):.2f} s" if errors else ""
+            table.append([method, data_set or "all", *scores([row["label"] for row in rows], found), median])
+    print_table(["Method", "Videos", "Falls", "Others", "Balanced", "Median onset error"], table)
+
+
+def renders(count: int, skip: int) -> None:
+    """`count` accidents and as many meant clips, in the order of their names' checksums."""
+    from intentionality.scene.files import read_clips
+    from video_renders import film
+
+    rows = sorted(rows_of(DATA / "mixamo/labels.csv"), key=lambda row: zlib.crc32(row["file"].encode()))
+    sample = []
+    for label in (Label.NON_INTENTIONAL, Label.INTENTIONAL):
+        files = (
+            DATA / "mixamo" / row["file"] for row in rows if row["label"] == label and row["family"] != "hit"
+        )
+        clips = ((file, max(read_clips(file), key=lambda clip: clip.frame_count)) for file in files)
+        short = ((file, clip) for file, clip in clips if 1 <= clip.frame_count / clip.fps <= LONGEST_CLIP)
+        sample += islice(short, skip, skip + count)
+    folder = cache_folder() / "renders"
+    paths = [{height: folder / f"{file.stem} at {height} m.mp4" for height in HEIGHTS} for file, _ in sample]
+    missing = [{height: path for height, path in own.items() if not path.exists()} for own in paths]
+    if waiting := [(clip, own) for (_, clip), own in zip(sample, missing, strict=True) if own]:
+        film(DATA / "mixamo/characters/x_bot.fbx", waiting)
+    verdicts = [analyze(clip).verdict for _, clip in sample]
+    found = {f"{height} m": [judged(own[height]) for own in paths] for height in HEIGHTS}
+    table = [[name, *scores(verdicts, analyses)] for name, analyses in found.items()]
+    table.append(["all", *scores(verdicts * len(HEIGHTS), [one for some in found.values() for one in some])])
+    print_table(["Camera height", "Source is an accident", "Source is meant", "Balanced agreement"], table)
+
+
+def timed(*command: str | Path) -> tuple[float, float]:
+    """Seconds, and the peak megabytes of its largest process, with nothing cached."""
+    with tempfile.TemporaryDirectory() as cache:
+        places = {"INTENTIONALITY_CACHE": cache, "INTENTIONALITY_ESTIMATOR": str(environment.folder().parent)}
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            command, cwd=Path(video.__file__).parent, env=os.environ | places, stdout=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0, command
+        return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def speed() -> None:
+    environment.set_up()
+    table = []
+    with tempfile.TemporaryDirectory() as folder:
+        short, long = (DATA / "video" / SHORT).absolute(), Path(folder, "long.mp4")
+        subprocess.run([environment.python(), "-c", LOOP, short, long, str(LONG_REPEATS)], check=True)
+        for name, path, tries in (("5 s", short, 3), ("64 s", long, 1)):
+            estimator = (
+                environment.python(),
+                "-B",
+                "-m",
+                "estimator",
+                "keypoints",
+                path,
+                environment.networks(),
+            )
+            command = (Path(sys.executable).with_name("intentionality"), "evaluate", path)
+            alone, _ = min(timed(*estimator, Path(folder, "keypoints.jsonl")) for _ in range(tries))
+            whole, memory = min(timed(*command) for _ in range(tries))
+            table.append(
+                [name, f"{alone:.2f} s", f"{whole:.2f} s", f"{whole / alone:.2f}", f"{memory:.0f} MB"]
+            )
+    print_table(["Video", "Estimator alone", "evaluate", "Ratio", "Peak memory"], table)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["speed"], metavar="speed|accuracy|renders")
+    parser.add_argument("--clips", type=int, default=20, help="of each label to render (default: 20)")
+    parser.add_argument("--skip", type=int, default=0, help="leave out the first clips of each label")
+    args = parser.parse_args()
+    for part in args.parts:
+        {"speed": speed, "accuracy": accuracy, "renders": lambda: renders(args.clips, args.skip)}[part]()

@@ -1,0 +1,39 @@
+"""A camera for a scene that has none."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Vector
+
+from ..intent.result import Analysis
+from . import store
+
+FROM = Vector((0.75, -0.6, 0.25)).normalized()  # three quarters from the front, and a little above
+REACH = 0.7  # of an agent's longest side: how far it extends from its centre of mass
+LENS = 70.0  # mm
+
+
+@contextmanager
+def temporary_camera(scene: Any, analysis: Analysis) -> Iterator[None]:
+    """Make the scene look, from one place, at everywhere that its agents go."""
+    objects = store.objects_by_name(scene)
+    sizes = [max(objects[agent.name].dimensions) for agent in analysis.agents if agent.name in objects]
+    centres = np.concatenate([agent.centre for agent in analysis.agents] or [np.zeros((1, 3))])
+    middle = (centres.min(axis=0) + centres.max(axis=0)) / 2
+    radius = np.linalg.norm(centres - middle, axis=1).max() + REACH * (max(sizes, default=0) or 1.0)
+    data: Any = bpy.data.cameras.new("Review Camera")
+    camera: Any = bpy.data.objects.new(data.name, data)
+    try:
+        shorter, longer = sorted((scene.render.resolution_x, scene.render.resolution_y))
+        distance = radius / np.sin(np.arctan(data.sensor_width / 2 / LENS * shorter / longer))
+        data.lens, data.clip_start, data.clip_end = LENS, distance / 100, distance * 100
+        camera.location = Vector(middle) + FROM * distance
+        camera.rotation_euler = FROM.to_track_quat("Z", "Y").to_euler()
+        scene.collection.objects.link(camera)
+        scene.camera = camera
+        yield
+    finally:
+        bpy.data.batch_remove((camera, data))
