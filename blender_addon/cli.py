@@ -15,6 +15,8 @@ COMMANDS = {
     "verbs": ("commands.verbs", "name the actions"),
     "train-verbs": ("studies.verbs.train", "train the model that names actions"),
     "verb-tables": ("studies.verbs.tables", "the second paper's tables"),
+    "fit-characters": ("studies.characters.fit", "fit the weights of the rules for characters"),
+    "make-examples": ("studies.examples", "build the example scenes"),
     "make-maya": ("studies.make_maya", "generate matched pairs of ball scenes"),
     "make-mocap": ("studies.make_mocap", "turn Mixamo downloads into the first paper's data set"),
     "tables": ("studies.tables.command", "the first paper's tables and plots"),

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from ..motion.clip import EARTH_GRAVITY, Body, Clip
-from ..motion.signals import frames_at_rate, lengths, runs, sample
+from ..motion.signals import frames_at_rate, lengths, runs
 from ..motion.skeleton import ARM_ROLES, LEG_ROLES, SIDES, TRUNK_ROLES, Skeleton
 from .result import Label
 from .timeline import Finding, Timeline
@@ -68,7 +68,11 @@ def judge(clip: Clip, without: Collection[str]) -> tuple[dict[str, Timeline], di
     for body in clip.bodies:
         setting = _setting(body)
         centre = centre_of_mass(body.skeleton) if body.skeleton and body.is_character else body.centre
-        path = sample(centre.astype(float), frames_at_rate(clip.frame_count, clip.fps, setting.rate))
+        # A spline, since straight lines between frames would have no acceleration.
+        times = [frames_at_rate(clip.frame_count, clip.fps, setting.rate)]
+        path = np.column_stack(
+            [ndimage.map_coordinates(axis, times, float, mode="nearest") for axis in centre.T]
+        )
         found = _concepts(path, setting, clip.g or EARTH_GRAVITY, body.is_character, without)
         states[body.name] = SIGNS[found]
         nearest = np.rint(np.arange(clip.frame_count) * setting.rate / clip.fps).astype(int)
@@ -83,8 +87,7 @@ def judge(clip: Clip, without: Collection[str]) -> tuple[dict[str, Timeline], di
 def _setting(body: Body) -> Setting:
     if body.skeleton is None or not body.is_character:
         return BALLS
-    # Video comes without rotations, and with a confidence for each joint.
-    return VIDEO if body.skeleton.rotations is None and body.skeleton.confidence is not None else MOCAP
+    return VIDEO if body.skeleton.is_estimate else MOCAP
 
 
 def _concepts(

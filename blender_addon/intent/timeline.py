@@ -15,6 +15,9 @@ class Finding:
     confidence: float
 
 
+TOO_BRIEF = Finding(Label.UNKNOWN, "too_short", "Too few frames between cuts to show motion", 0.0)
+
+
 class Timeline:
     """Frames are indices from 0. A later coat of paint covers an earlier one."""
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from .clip import Body, Clip, Gap
-from .signals import lengths, runs, sample
+from .signals import lengths, runs
 
 LONGEST_EXPOSURE = 0.135  # s; threes at 24 fps still read as motion, and longer holds as separate poses
 FEWEST_STEPS = 3  # holds in a row that make a way of animating, and not a pause
@@ -51,7 +51,9 @@ def shots(body: Body, clip: Clip) -> list[slice]:
     known = np.ones(clip.frame_count, dtype=bool)
     for gap in body.gaps:
         known[gap.start : gap.stop] = False
-    breaks = np.union1d(np.array(clip.cuts, dtype=int), _teleports(body, clip.fps))
+    breaks = np.union1d(
+        np.array(clip.cuts, dtype=int), _teleports(steps(body) * clip.fps, body_size(body)) + 1
+    )
     found = []
     for start, stop in runs(known):
         inside = breaks[np.searchsorted(breaks, start, "right") : np.searchsorted(breaks, stop)].tolist()
@@ -59,14 +61,12 @@ def shots(body: Body, clip: Clip) -> list[slice]:
     return found
 
 
-def _teleports(body: Body, fps: float) -> np.ndarray:
-    step = steps(body)
-    if len(step) < 2:
+def _teleports(speed: np.ndarray, size: float) -> np.ndarray:
+    """Which of the steps, given as speeds, are too sudden to be motion."""
+    if len(speed) < 2:
         return np.zeros(0, dtype=int)
-    around = ndimage.maximum_filter(step, footprint=[1, 0, 1], mode="mirror")
-    return (
-        np.flatnonzero((step > TELEPORT_RATIO * around) & (step * fps > TELEPORT_SPEED * body_size(body))) + 1
-    )
+    around = ndimage.maximum_filter(speed, footprint=[1, 0, 1], mode="mirror")
+    return np.flatnonzero((speed > TELEPORT_RATIO * around) & (speed > TELEPORT_SPEED * size))
 
 
 def smooth_holds(body: Body, fps: float) -> Body:
@@ -84,7 +84,8 @@ def smooth_holds(body: Body, fps: float) -> Body:
     for first, last in runs(stepped & brief):
         if last - first >= FEWEST_STEPS - 1:
             exposure = changes[first + 1] - changes[first]
-            keep[max(changes[first] - exposure, 0) + 1 : changes[last]] = False
+            stop = len(keep) if len(keep) - changes[last] <= exposure else changes[last]
+            keep[max(changes[first] - exposure, 0) + 1 : stop] = False
     keep[changes] = True
     blocked = [
         _blocking(changes[first], changes[last], last - first, fps)
@@ -92,8 +93,9 @@ def smooth_holds(body: Body, fps: float) -> Body:
         if np.count_nonzero(~brief[first:last]) >= max(FEWEST_STEPS - 1, (last - first) / 2)
     ]
     if not keep.all():
-        kept = np.flatnonzero(keep)
-        body = _through(body, kept, np.interp(np.arange(len(keep)), kept, np.arange(len(kept))))
+        for jump in _teleports(step[changes - 1] * fps / 2, body_size(body)):
+            keep[changes[max(jump - 1, 0)] : changes[jump]] = True
+        body = _through(body, np.flatnonzero(keep))
     if blocked and not (moves & ~lone).any():
         blocked = [replace(blocked[0], start=0, stop=len(keep))]
     return replace(body, gaps=(*blocked, *body.gaps)) if blocked else body
@@ -107,9 +109,13 @@ def _blocking(start: int, stop: int, holds: int, fps: float) -> Gap:
     return Gap(int(start), int(stop), "stepped", reason)
 
 
-def _through(body: Body, kept: np.ndarray, places: np.ndarray) -> Body:
+def _through(body: Body, kept: np.ndarray) -> Body:
+    """The body on a smooth path through its poses on the kept frames."""
+    from scipy.interpolate import Akima1DInterpolator  # slow to import, and most motion is on ones
+
     def moved(values: np.ndarray) -> np.ndarray:
-        return sample(values[kept], places).astype(values.dtype)
+        path = Akima1DInterpolator(kept, values[kept], method="makima", extrapolate=True)
+        return path(np.arange(len(values))).astype(values.dtype)
 
     def turned(rotations: np.ndarray | None) -> np.ndarray | None:
         return None if rotations is None else _orthonormal(moved(rotations))

@@ -53,6 +53,11 @@ class Skeleton:
             f"{role}.{side}" in self.roles for role in ("thigh", "shin") for side in SIDES
         )
 
+    @property
+    def is_estimate(self) -> bool:
+        """Joints from video are each somewhat sure. Measured ones are either there (1) or missing (0)."""
+        return self.confidence is not None and bool(((self.confidence > 0) & (self.confidence < 1)).any())
+
     def index(self, role: str) -> int:
         """The joint with that role, or else the nearest one towards the hips."""
         while role not in self.roles:

@@ -1,0 +1,69 @@
+"""The rules for bodies on legs. A character means what it does, until it falls, is hit or stumbles."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from ...motion.clip import Body, Clip
+from ...motion.contacts import Contact
+from ...motion.continuity import shots
+from ..timeline import TOO_BRIEF, Timeline
+from . import falls, flight, jolts
+from .contact import knocks
+from .evidence import Episode, Suspects
+from .figure import RATE, Figure, figure_of
+from .sequence import in_order
+
+SWITCHES = ("collapse", "blow", "stumble", "plunge")
+FEWEST_FRAMES = 3
+
+
+def judge_characters(
+    clip: Clip, contacts: Sequence[Contact], without: Collection[str]
+) -> dict[str, Timeline]:
+    received = defaultdict(list)
+    for contact in contacts:
+        received[contact.target].append(contact)
+    return {
+        body.name: _judge(body, clip, received[body.name], without)
+        for body in clip.bodies
+        if body.is_character
+    }
+
+
+def _judge(body: Body, clip: Clip, contacts: Sequence[Contact], without: Collection[str]) -> Timeline:
+    assert body.skeleton is not None
+    timeline = Timeline(clip.frame_count, TOO_BRIEF)
+    for shot in shots(body, clip):
+        if shot.stop - shot.start < FEWEST_FRAMES:
+            continue
+        figure = figure_of(body.skeleton, shot, clip.fps)
+        frames = np.minimum(shot.start + np.rint(np.arange(len(figure) + 1) * clip.fps / RATE), shot.stop)
+        frames[-1] = shot.stop
+        for episode in _episodes(figure, [*knocks(figure, contacts, shot.start, clip.fps)], without):
+            timeline.paint(int(frames[episode.start]), int(frames[episode.stop]), episode.finding)
+            timeline.impacts += [int(frames[impact]) for impact in episode.impacts]
+    return timeline
+
+
+def _episodes(figure: Figure, knocked: list[Episode], without: Collection[str]) -> list[Episode]:
+    doubt = np.zeros(len(figure))  # how near each moment came to being called an accident
+
+    def weighed(suspects: Suspects) -> tuple[np.ndarray, np.ndarray]:
+        probabilities = suspects.probabilities()
+        np.maximum.at(doubt, suspects.moments, probabilities)
+        return suspects.moments, probabilities
+
+    meant, accidents = [*flight.jumps(figure)], list[Episode]()
+    for rule, suspects_in in (("stumble", jolts.stumble_suspects), ("blow", jolts.blow_suspects)):
+        if rule not in without and not figure.is_estimate:  # an estimator's jitter is as large as a flinch
+            at, chance = weighed(suspects_in(figure))
+            accidents += jolts.reactions(figure, rule, at[chance > 0.5], chance[chance > 0.5])
+    if "collapse" not in without:
+        at, chance = weighed(falls.fall_suspects(figure))
+        meant += falls.lowerings(figure, at[chance <= 0.5], chance[chance <= 0.5])
+        accidents += falls.falls(figure, at[chance > 0.5], chance[chance > 0.5])
+    if "plunge" not in without:
+        accidents += flight.plunges(figure)
+    return in_order(figure, [*meant, *accidents, *knocked], doubt)

@@ -1,0 +1,64 @@
+"""Where a fall begins, and where getting up from it begins and ends."""
+
+import numpy as np
+
+from ...motion.signals import runs, smooth
+from .figure import RATE, Figure, around, samples
+
+SINKING = 0.25  # m/s; a slower trunk is not on its way down
+SAGGING = 0.08  # m below its height before, where the trunk has started down
+LONGEST_DESCENT = 3.0  # s, with a pause on the knees
+BUCKLED = 0.3  # m below its height before; a pause this low is part of the fall
+HESITATION = 0.15  # s; so is a pause this brief
+LONGEST_STAGGER = 1.0  # s between a jolt and the descent that it leads to
+CALM = 0.1  # m/s of upset, as when standing
+CONTRAST = 2.0  # times the upset before it, for a stagger
+RISEN = 0.2  # m above where the trunk lay
+STIRRING = 0.1  # m/s of mean joint speed
+REST = 0.7  # s; a briefer stillness is a pause within getting up
+
+
+def onset(figure: Figure, landing: int, earliest: int) -> int:
+    """Where the trunk starts down or, before that, the stagger that leads there."""
+    first = max(landing - samples(LONGEST_DESCENT), earliest)
+    height = figure.trunk_height[first : landing + 1]
+    start = len(height) - 1
+    for begin, end in reversed(runs(figure.trunk_velocity[first : landing + 1, 2] < -SINKING)):
+        halfway_down = height[start] < height[: start + 1].max() - BUCKLED
+        if start - end > samples(HESITATION) and not halfway_down:
+            break
+        start = begin
+    start += first
+    return start if figure.is_estimate else _stagger(figure, start, earliest)
+
+
+def _stagger(figure: Figure, descent: int, earliest: int) -> int:
+    """The sharpest step up in upset that lasts until the descent."""
+    moments = np.arange(max(descent - samples(LONGEST_STAGGER), earliest), descent + 1)
+    before = around(figure.upset, moments, -0.6, -0.1).mean(axis=1) + CALM
+    straight_after = around(figure.upset, moments, 0, 0.3).mean(axis=1) + CALM
+    until_descent = np.cumsum(figure.upset[moments][::-1])[::-1] / np.arange(len(moments), 0, -1) + CALM
+    contrast = np.minimum(straight_after, CONTRAST * until_descent) / before
+    contrast[(until_descent < before) & (moments < descent)] = 0
+    return int(moments[contrast.argmax()]) if contrast.max() > CONTRAST else descent
+
+
+def recovery(figure: Figure, landing: int) -> tuple[int, int | None]:
+    """Where getting up starts and ends; or the shot's end and None."""
+    settled = min(landing + samples(0.3), len(figure) - 1)
+    span = samples(10)
+    while True:  # look further ahead only while it is still down, so that many falls cost no more than one
+        height = figure.trunk_height[settled : settled + span]
+        above = np.flatnonzero(height > np.minimum.accumulate(height) + RISEN)
+        if len(above) or settled + span >= len(figure):
+            break
+        span *= 4
+    if not len(above):
+        return len(figure), None
+    up = settled + int(above[0])
+    activity = smooth(figure.activity[settled:up], RATE, 0.1)
+    pauses = runs(activity <= max(STIRRING, 1.2 * activity.min()))
+    rests = [pause for pause in pauses if pause[1] - pause[0] >= samples(REST)]
+    stirs = rests[-1][1] if rests else max(pauses, key=lambda pause: pause[1] - pause[0])[1]
+    ahead = figure.trunk_height[up : up + samples(6)]
+    return settled + stirs, up + int(np.argmax(ahead > ahead.max() - SAGGING)) + 1

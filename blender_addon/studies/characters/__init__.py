@@ -1,0 +1,1 @@
+"""Fit and measure the rules for characters."""

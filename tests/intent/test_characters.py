@@ -1,0 +1,153 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from intentionality.intent.analysis import analyze
+from intentionality.intent.verdicts import stretches
+from intentionality.motion.anatomy import human_body
+from intentionality.motion.clip import rigid_body
+from intentionality.motion.upright import turned
+from intentionality.studies.characters import edits
+from intentionality.studies.mannequin import (
+    FLINCH,
+    GET_UP,
+    IDLE,
+    JUMP,
+    LIE_DOWN,
+    STAND,
+    STOP,
+    STUMBLE,
+    TRIP,
+    WALK,
+    perform,
+    seconds,
+)
+
+MEANT = {"walk": (WALK, WALK), "jump": (IDLE, JUMP), "lie down": (LIE_DOWN, GET_UP), "idle": (IDLE,)}
+ACCIDENTS = {
+    "trip": (WALK, WALK, TRIP),
+    "flinch": (IDLE, FLINCH, IDLE),
+    "stumble": (WALK, WALK, STUMBLE, WALK),
+}
+
+
+def agent(clip, **settings):
+    return analyze(clip, **settings).agents[0]
+
+
+def losses(clip):
+    """In seconds."""
+    return (np.array(stretches(agent(clip).segments, "non_intentional")) - clip.frame_start) / clip.fps
+
+
+def rules(clip):
+    return [segment.rule for segment in agent(clip).segments]
+
+
+@pytest.mark.parametrize("edit", ["as keyed", *edits.EDITS])
+@pytest.mark.parametrize("name", [*MEANT, *ACCIDENTS])
+def test_the_verdict_survives_edits_that_do_not_change_how_it_reads(name, edit):
+    clip = perform(*{**MEANT, **ACCIDENTS}[name])
+    clip = edits.EDITS.get(edit, lambda same: same)(clip)
+    assert analyze(clip).verdict == ("intentional" if name in MEANT else "non_intentional")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_fall_in_a_long_take_is_found_where_it_happens(seed):
+    random = np.random.default_rng(seed)
+    before = [*[JUMP, IDLE] * random.integers(3), *[WALK] * random.integers(2, 20)]
+    clip = perform(*before, TRIP, GET_UP, WALK, WALK, fps=random.choice([24, 25, 29.97, 60, 120]))
+    clip = edits.placed(clip, 10 ** random.uniform(-2, 0.6), random.uniform(0, 6), random.normal(0, 20, 3))
+    assert losses(clip) == pytest.approx(np.array([[seconds(*before), seconds(*before, TRIP)]]), abs=0.3)
+
+
+def test_a_fall_is_told_in_events_and_measurements():
+    result = agent(replace(perform(WALK, WALK, TRIP, GET_UP), frame_start=101))
+    fall = next(segment for segment in result.segments if segment.rule == "collapse")
+    assert result.summary == f"Loses control once, frames {fall.start} to {fall.end}"
+    assert fall.reason.startswith("Drops 1.1 m at up to")
+    assert [event.kind for event in result.events] == [
+        "control_lost",
+        "impact",
+        "at_rest",
+        "control_regained",
+    ]
+    assert result.segments[0].start == 101
+    assert [s.start for s in result.segments[1:]] == [s.end + 1 for s in result.segments[:-1]]
+
+
+def test_meant_moves_have_their_own_reasons():
+    assert "push_off" in rules(perform(IDLE, JUMP))
+    assert "controlled_descent" in rules(perform(LIE_DOWN))
+    assert "get_up" in rules(perform(WALK, TRIP, GET_UP))
+
+
+def test_a_walk_cycle_repeated_for_2000_frames_is_one_segment():
+    assert rules(perform(*[WALK] * 62)) == ["self_propelled"]
+
+
+def test_a_teleport_from_standing_to_lying_is_no_fall():
+    clip = perform(IDLE, LIE_DOWN)
+    lying = np.arange(clip.frame_count - 25, clip.frame_count)
+    result = agent(edits.frames(clip, np.concatenate([np.arange(60), lying, np.arange(60)])))
+    assert (result.verdict, result.events) == ("intentional", ())
+    assert result.energy.max() < 1
+
+
+def test_stepped_blocking_is_unknown_and_says_why():
+    result = agent(edits.held(perform(WALK, WALK, TRIP), 9))
+    assert result.verdict == "unknown"
+    assert result.summary.startswith("Stepped blocking")
+
+
+def test_any_axis_may_be_up():
+    clip = perform(WALK, WALK, TRIP)
+    y_up = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
+    tipped = replace(clip, bodies=(turned(clip.bodies[0], y_up),), gravity=(0, -9.81, 0))
+    assert losses(tipped) == pytest.approx(losses(clip))
+    assert agent(tipped).centre == pytest.approx(tipped.bodies[0].centre)
+
+
+def test_a_joint_missing_on_every_frame_changes_nothing():
+    clip = perform(WALK, WALK, TRIP, GET_UP)
+    skeleton = clip.bodies[0].skeleton
+    seen = np.ones(skeleton.joints.shape[:2])
+    seen[np.arange(len(seen)), np.random.default_rng(0).integers(seen.shape[1], size=len(seen))] = 0
+    patchy = replace(skeleton, joints=skeleton.joints * seen[..., None], confidence=seen)
+    assert losses(replace(clip, bodies=(human_body("Figure", patchy),))) == pytest.approx(
+        losses(clip), abs=0.1
+    )
+
+
+def moved(clip, offsets):
+    skeleton = clip.bodies[0].skeleton
+    return human_body("Figure", replace(skeleton, joints=skeleton.joints + offsets[:, None]))
+
+
+def test_a_long_drop_with_no_push_off_is_a_plunge_but_a_ride_down_is_not():
+    clip = perform(IDLE, IDLE)
+    time = np.arange(clip.frame_count) / clip.fps
+    for depth, verdict in (
+        (4.9 * np.maximum(time - 2.5, 0) ** 2, "non_intentional"),
+        (2 * time, "intentional"),
+    ):
+        assert analyze(replace(clip, bodies=(moved(clip, np.outer(depth, [0, 0, -1])),))).verdict == verdict
+
+
+def test_a_character_shoved_by_a_ball_did_not_mean_to_move():
+    clip = perform(IDLE, [(1.0, STAND)])
+    time = np.arange(clip.frame_count) / clip.fps - 1
+    slide = np.outer(0.5 * (1 - np.exp(-3 * np.maximum(time, 0))), [0, 1, 0])
+    path = np.column_stack([0 * time, -0.35 - np.where(time < 0, -5, 0.5) * time, 1.25 + 0 * time])
+    alone = replace(clip, bodies=(moved(clip, slide),))
+    assert analyze(alone).verdict == "intentional"
+    result = agent(replace(alone, bodies=(*alone.bodies, rigid_body("Ball", path, radius=0.2))))
+    (struck,) = (segment for segment in result.segments if segment.label == "non_intentional")
+    assert (struck.rule, struck.start) == ("struck", pytest.approx(31, abs=3))
+    assert "Ball" in struck.reason
+
+
+def test_each_rule_can_be_switched_off():
+    assert agent(perform(WALK, TRIP), without=["collapse", "blow", "stumble"]).verdict == "intentional"
+    assert agent(perform(WALK, STOP, FLINCH, IDLE), without=["collapse"]).verdict == "non_intentional"
