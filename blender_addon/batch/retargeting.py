@@ -11,6 +11,8 @@ from . import sources
 from .finding import find_files
 from .run import run_all
 
+WORKER_MODULES = ("bpy", ".scene.library_source", ".scene.files")
+
 
 def find_downloads(paths: Iterable[Path], besides: Iterable[Path] = ()) -> list[Path]:
     """The files that may hold a rig's motion. Of what folders hold, the character's own are left out."""

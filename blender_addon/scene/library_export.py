@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..formats.clip_events import ENGINE_SUFFIXES, clip_events, events_path, write_events
 from ..formats.output import whole_file
 from . import compat, library
+from .importing import open_blend
 from .retarget.actions import write_channels
 from .retarget.game_rig import GameRig
 
@@ -18,7 +19,7 @@ def export_file(blend: Path, character_name: str, path: Path) -> int:
     """Write the character and its clips as FBX or GLB, and their events beside it. Returns how many clips."""
     if path.suffix.lower() not in ENGINE_SUFFIXES:
         raise InputError(f"Cannot export {path.name}: the name must end in {' or '.join(ENGINE_SUFFIXES)}")
-    bpy.ops.wm.open_mainfile(filepath=str(blend), load_ui=False, use_scripts=False)
+    open_blend(blend)
     scene: Any = bpy.context.scene
     character = bpy.data.objects[character_name]
     clips = library.clips_of(character)

@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..formats.output import whole_file
 from . import library
 from .files import import_file
+from .importing import open_blend
 from .retarget.rig import pick_character
 
 
@@ -17,7 +18,7 @@ def open_character(path: Path, fps: float, name: str | None = None) -> Any:
     if not path.is_file():
         raise InputError("There is no such file")
     if path.suffix.lower() == ".blend":
-        bpy.ops.wm.open_mainfile(filepath=str(path), use_scripts=False)
+        open_blend(path)
     else:
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
         render: Any = bpy.context.scene.render

@@ -39,7 +39,8 @@ def prepare_clips(
     """One for each of the file's clips that has a character. The open scene plays each as it comes."""
     prepared = []
     for clip in clips:
-        bodies = [body for body in (*clip.bodies, *clip.scenery) if body.is_character]
+        posed = clip.scenery if bpy.data.actions else ()  # a keyed pose is a clip, and a bare rig is not
+        bodies = [body for body in (*clip.bodies, *posed) if body.is_character]
         if bodies:
             prepared.append(_prepare(clip, bodies[0], path, rig, options, method))
     if not prepared:

@@ -8,8 +8,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from ...batch.retargeting import export_library, find_downloads, retarget_files
-from ...batch.run import bulk_options
+from ...batch.retargeting import WORKER_MODULES, export_library, find_downloads, retarget_files
+from ...batch.run import bulk_options, started_early
 from ...batch.task import Failure
 from ...errors import InputError
 from ...formats.bone_maps import read_bone_map, write_bone_map
@@ -32,8 +32,9 @@ def run(args: argparse.Namespace) -> int:
     except (InputError, OSError) as error:
         return args.usage_error(str(error))
     with quiet_blender():
-        builder = _open(args)
-        entries, rows, notes = _add_clips(args, builder, downloads)
+        with started_early(len(downloads), WORKER_MODULES, args.jobs, args.scheduler) as workers:
+            builder = _open(args)
+            entries, rows, notes = _add_clips(args, builder, downloads, workers)
         saved = is_adding(args) or any(entry.analysis for entry in entries)
         name, settings = builder.character.name, {"method": args.method, **asdict(builder.options)}
         if saved:
@@ -82,14 +83,20 @@ def _open(args: argparse.Namespace) -> Any:
 
 
 def _add_clips(
-    args: argparse.Namespace, builder: Any, downloads: list[Path]
+    args: argparse.Namespace, builder: Any, downloads: list[Path], workers: Any
 ) -> tuple[list[Entry], list[list[str]], list[str]]:
     from ...scene.library import CLIP, clip_agent
     from ...scene.library_file import free_name
 
     entries, rows, notes = [], [], []
     results = retarget_files(
-        downloads, builder.rig, builder.options, args.method, args.actions, **bulk_options(args)
+        downloads,
+        builder.rig,
+        builder.options,
+        args.method,
+        args.actions,
+        workers=workers,
+        **bulk_options(args),
     )
     with closing(results):
         for path, result in zip(downloads, results, strict=True):

@@ -8,6 +8,7 @@ from ...errors import InputError
 from ...formats.clip_events import ENGINE_SUFFIXES, events_path
 from ...motion.retarget.options import DEFAULT_FPS, RootMotion
 from ..evaluate.options import METHODS
+from ..evaluate.outputs import check_writable
 
 MAX_FPS = 1000.0
 
@@ -82,11 +83,3 @@ def _check_choices(args: argparse.Namespace) -> None:
     for applies, complaint in complaints:
         if applies:
             raise InputError(complaint)
-
-
-def check_writable(paths: list[Path], inputs: list[Path]) -> None:
-    if len({path.resolve() for path in paths}) < len(paths):
-        raise InputError("Two outputs have the same path")
-    for path in filter(Path.exists, paths):
-        if any(other.exists() and path.samefile(other) for other in inputs):
-            raise InputError(f"{path} is an input, and is never overwritten. Choose another name")

@@ -13,7 +13,8 @@ from .turns import axes_along, squared_up
 
 UPRIGHT = np.cos(np.radians(35))  # a rest pose that leans further was not built along that axis
 SQUARE = np.cos(np.radians(5))  # hips this near to an axis were meant to lie on it
-STANDING = (-0.1, 0.45)  # legs: with its lowest joint at such a height, a rest pose stands on the origin
+# In legs, how low and how high a ball or an ankle can be in a rest pose that stands on the origin.
+LOWEST, HIGHEST_BALL, HIGHEST_ANKLE = -0.1, 0.15, 0.45
 ANKLE_HEIGHT = 0.1  # legs, for a rig that ends at the ankles
 
 
@@ -47,7 +48,7 @@ def stance_of(rest: np.ndarray, slots: Mapping[str, int], up: np.ndarray) -> Sta
     axes = axes_along(up, left)[:, [1, 2, 0]]
     toes = [slots[f"toe.{side}"] for side in SIDES if f"toe.{side}" in slots]
     lowest = float((np.vstack([feet, rest[toes]]) @ axes[:, 2]).min())
-    stands = STANDING[0] < lowest / leg_length < STANDING[1]
+    stands = LOWEST < lowest / leg_length < (HIGHEST_BALL if toes else HIGHEST_ANKLE)
     floor = 0.0 if stands else lowest - (0.0 if toes else ANKLE_HEIGHT * leg_length)
     pelvis = thighs.mean(axis=0)
     return Stance(axes, pelvis + (floor - pelvis @ axes[:, 2]) * axes[:, 2], leg_length, stands)

@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from .. import compat
+from ..bones import read_floats
 from ..keys import write_keys
 
 FIRST_FRAME = 1
@@ -38,7 +39,7 @@ def write_channels(
         # A still channel keeps its last key too, so that a held pose has its length wherever it goes.
         is_still = np.ptp(values, axis=0).max() < STILL
         kept = np.unique([0, len(values) - 1]) if is_still else np.arange(len(values))
-        write_keys(curves, channel_path(bone, name), kept + first_frame, values[kept])
+        write_keys(curves, channel_path(bone, name), kept + first_frame, values[kept], group=bone)
 
 
 def keys_digest(action: Any) -> str:
@@ -62,13 +63,11 @@ def disturbed_channels(obj: Any, bones: Iterable[str], actions: Iterable[Any]) -
     ]
     for curve in (curve for action in actions for curve in compat.all_curves(action)):
         if (channel := waiting.get(curve.data_path)) is not None:
-            offsets = _keys(curve)[1::2] - AT_REST[channel[1]][curve.array_index]
+            offsets = _keys(curve)[:, 1] - AT_REST[channel[1]][curve.array_index]
             if np.abs(offsets).max(initial=0) > DISTURBED:
                 found.append(waiting.pop(curve.data_path))
     return {channel: np.array([AT_REST[channel[1]]]) for channel in found}
 
 
 def _keys(curve: Any) -> np.ndarray:
-    points = np.empty(2 * len(curve.keyframe_points), np.float32)
-    curve.keyframe_points.foreach_get("co", points)
-    return points
+    return read_floats(curve.keyframe_points, "co", 2)

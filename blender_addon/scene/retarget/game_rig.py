@@ -14,6 +14,7 @@ from ...motion.retarget.channels import Channels, rotation_values
 from ...motion.retarget.rig import Rig
 from ...motion.retarget.turns import squared_up
 from .. import compat
+from ..sampling import pose_matrices
 from .actions import AT_REST
 from .editing import edit_bones
 from .game_skin import Skin, skins_at_rest
@@ -46,19 +47,14 @@ class GameRig:
             self._clean = self._names
         self._size = float(np.cbrt(abs(np.linalg.det(self._to_metres))))
         self._rest = self._in_metres(rig.rest[None])[0]
-        self._pose_order = [character.pose.bones.find(name) for name in rig.names]
 
     def bake(self, action: Any, first: int, last: int) -> Channels:
         """The keys that make the new bones move as the old ones do."""
-        bones = self.character.pose.bones
-        for bone in bones:
+        for bone in self.character.pose.bones:
             bone.matrix_basis = Matrix.Identity(4)
         compat.assign_action(self.character, action)
-        flat = np.empty((last + 1 - first, len(bones) * 16), np.float32)
-        for row, frame in zip(flat, range(first, last + 1), strict=True):
-            self.scene.frame_set(frame)
-            bones.foreach_get("matrix", row)
-        poses = self._in_metres(flat.reshape(len(flat), -1, 4, 4).swapaxes(-1, -2)[:, self._pose_order])
+        played = pose_matrices(self.scene, self.character, range(first, last + 1))
+        poses = self._in_metres(played)
         local = np.linalg.solve(self._in_parent(self._rest[None]), self._in_parent(poses))
         turns = Rotation.from_matrix(squared_up(local[..., :3, :3]).reshape(-1, 3, 3)).as_quat()
         scales = np.linalg.norm(local[..., :3, :3], axis=-2)

@@ -35,7 +35,7 @@ class Skin:
 
 
 def skins_at_rest(scene: Any, character: Any, to_metres: np.ndarray, root: str) -> list[Skin]:
-    """Copies of what is rendered. The scene's meshes are hidden afterwards, since skinning slows baking."""
+    """Copies of what is rendered."""
     shown = [obj for obj in meshes_of(character) if not obj.hide_render and not store.is_marker(obj)]
     for obj in shown:
         if obj.name not in scene.collection.objects:
@@ -46,9 +46,6 @@ def skins_at_rest(scene: Any, character: Any, to_metres: np.ndarray, root: str) 
     to_metres = to_metres @ np.array(character.matrix_world.inverted_safe())
     skins = [_skin(obj, character, graph, to_metres @ np.array(obj.matrix_world), root) for obj in shown]
     character.data.pose_position = "POSE"
-    for obj in list(scene.objects):
-        if obj.type == "MESH" and obj.library is None:
-            obj.hide_viewport = True
     return skins
 
 

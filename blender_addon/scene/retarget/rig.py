@@ -12,6 +12,7 @@ from ...motion.retarget.bone_map import SLOTS, check_complete, check_names, find
 from ...motion.retarget.rig import Rig
 from ...motion.retarget.stance import nearest_axis
 from ...motion.roles import body_bones
+from ..bones import read_bones
 from . import controls
 from .editing import edit_bones
 
@@ -20,8 +21,10 @@ ROOT_NAME = "root"
 
 
 def found_bone_map(obj: Any) -> dict[str, str]:
-    names, parents, rest = _bones(obj)
-    return find_bone_map(names, parents, rest[:, :3, 3] @ np.array(obj.matrix_world)[:3, :3].T)
+    bones = read_bones(obj)
+    return find_bone_map(
+        bones.names, bones.parents, bones.rest[:, :3, 3] @ np.array(obj.matrix_world)[:3, :3].T
+    )
 
 
 def bone_map(obj: Any) -> dict[str, str]:
@@ -45,18 +48,18 @@ def store_bone_map(obj: Any, changes: Mapping[str, str]) -> None:
 
 
 def read_rig(obj: Any) -> Rig:
-    names, parents, rest = _bones(obj)
+    bones = read_bones(obj)
+    names, parents, index = bones.names, bones.parents, bones.numbers
     mapped = bone_map(obj)
     check_names(mapped, names, obj.name)
     check_complete(mapped, obj.name)
-    index = {name: bone for bone, name in enumerate(names)}
     is_rigify = len(body_bones(names, parents)[0]) < len(names)
-    pose_bones = [obj.pose.bones[name] for name in names]
+    pose_bones = list(obj.pose.bones)
     up = np.linalg.pinv(np.array(obj.matrix_world)[:3, :3])[:, 2]
     plain = Rig(
         tuple(names),
         tuple(parents),
-        rest,
+        bones.rest,
         tuple(bone.rotation_mode for bone in pose_bones),
         mapped,
         up=tuple(nearest_axis(up).tolist()),
@@ -109,12 +112,3 @@ def meshes_of(rig: Any) -> list[Any]:
         for obj in bpy.data.objects
         if obj.type == "MESH" and obj.users_scene and (obj in carried or obj.find_armature() == rig)
     ]
-
-
-def _bones(obj: Any) -> tuple[list[str], list[int], np.ndarray]:
-    bones = obj.data.bones
-    index = {bone.name: place for place, bone in enumerate(bones)}
-    rest = np.empty(len(bones) * 16, np.float32)
-    bones.foreach_get("matrix_local", rest)
-    parents = [index[bone.parent.name] if bone.parent else -1 for bone in bones]
-    return list(index), parents, rest.reshape(-1, 4, 4).transpose(0, 2, 1).astype(float)

@@ -1,0 +1,134 @@
+import json
+import shutil
+import subprocess
+
+import bpy
+import numpy as np
+import pytest
+from intentionality import cli
+from intentionality.scene import compat, library
+from intentionality.scene.files import read_clips
+from intentionality.scene.importing import open_blend
+from retarget_rigs import figure, worst_limb_error
+from retarget_scenes import FALL, WALK, add_character, as_played, write_downloads
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("INTENTIONALITY_CACHE", str(tmp_path / "cache"))
+
+
+def command(*arguments):
+    try:
+        return cli.main([str(argument) for argument in arguments])
+    except SystemExit as stop:
+        return stop.code
+
+
+def save_character(path):
+    """At 24 fps, with an action of its own that is named like a download."""
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    rig = add_character(bpy.context.scene, figure("vroid", chibi=True))
+    rig.pose.bones[0].keyframe_insert("location", frame=1)
+    rig.animation_data.action.name = "Walk"
+    bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("a.fbx --onto hero.blend --out old.blend", "--add to add to it"),
+        ("a.fbx --onto hero.blend --out hero.blend --overwrite", "is an input"),
+        ("a.fbx --onto hero.blend --out new.blend --export a.fbx --overwrite", "is an input"),
+        ("a.fbx --onto hero.blend --out new.blend --json old.json", "old.json exists"),
+        ("a.fbx --onto hero.blend --out new.blend --export old.glb", "old.glb.events.json exists"),
+        ("a.fbx --onto hero.blend --out new.fbx", "must end in .blend"),
+        ("a.fbx --onto hero.blend --out new.blend --export new.obj", "must end in .glb or .fbx"),
+        ("a.fbx --out new.blend", "--onto"),
+        ("--onto hero.blend --out new.blend", "at least one clip"),
+    ],
+)
+def test_wrong_usage_exits_2_and_touches_nothing(tmp_path, capfd, arguments, complaint):
+    names = ["a.fbx", "hero.blend", "old.blend", "old.json", "old.glb.events.json"]
+    for name in names:
+        (tmp_path / name).write_text("mine")
+    assert command("retarget", *arguments.split()) == 2
+    assert complaint in capfd.readouterr().err
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == dict.fromkeys(names, "mine")
+
+
+@pytest.mark.slow
+def test_a_folder_becomes_a_library_that_can_be_added_to(tmp_path, capfd):
+    folder = write_downloads(tmp_path / "downloads", {"Walk": WALK, "Take 2": FALL})
+    (folder / "Broken.fbx").write_bytes(b"twelve bytes")
+    bpy.context.scene.objects[0].animation_data_clear()
+    bpy.ops.export_scene.fbx(filepath=str(folder / "Bare rig.fbx"), bake_anim=False)
+    save_character(folder / "hero.blend")
+    character = (folder / "hero.blend").read_bytes()
+    onto = ("--onto", folder / "hero.blend", "--out", "library.blend")
+
+    assert command("retarget", "downloads", *onto, "--json", "report.json", "--jobs", 2) == 1
+
+    assert (folder / "hero.blend").read_bytes() == character
+    assert "Bare rig.fbx" in (table := capfd.readouterr().out) and "ends after 12 bytes" in table
+    assert (
+        command("evaluate", "downloads/Take 2.fbx", "downloads/Walk.fbx", "--json", "same.json", "-j1") == 0
+    )
+    ours, theirs = (
+        json.loads((tmp_path / name).read_text())["clips"] for name in ("report.json", "same.json")
+    )
+    assert [clip for clip in ours if "error" not in clip] == theirs
+    open_blend(tmp_path / "library.blend")
+    rig = bpy.data.objects["Hero"]
+    assert {a.name: a[library.VERDICT] for a in library.clips_of(rig)} == {
+        "Take 2": "non_intentional",
+        "Walk": "intentional",
+    }
+    assert (rig.animation_data.action.name, bpy.context.scene.render.fps) == ("Walk (Hero)", 24)
+    assert bpy.data.actions["Walk"].frame_range[1] == round(44 * 24 / 30) + 1
+
+    compat.all_curves(bpy.data.actions["Walk"])[0].keyframe_points[0].co.y = 7
+    bpy.ops.wm.save_mainfile()
+    shutil.copy(folder / "Walk.fbx", tmp_path / "Stroll.fbx")
+    more = ("downloads/Walk.fbx", "Stroll.fbx", "--out", "library.blend", "--add", "--export", "hero.glb")
+    assert command("retarget", *more, "-j1") == 0
+    open_blend(tmp_path / "library.blend")
+    assert bpy.data.actions.keys() == ["Stroll", "Take 2", "Walk", "Walk (Hero)"]
+    assert compat.all_curves(bpy.data.actions["Walk"])[0].keyframe_points[0].co.y == 7
+    assert len(json.loads((tmp_path / "hero.glb.events.json").read_text())["clips"]) == 3
+    assert not list(tmp_path.glob(".*partial*"))
+
+
+@pytest.mark.slow
+def test_the_script_runs_in_a_real_blender(tmp_path, repository, real_blender, monkeypatch):
+    monkeypatch.delenv("OCIO", raising=False)  # the wheel points it at colours that are too new
+    folder = write_downloads(tmp_path / "downloads", {"Walk": WALK, "Hero": WALK})
+    arguments = [folder, "--onto", folder / "Hero.fbx", "--out", "library.blend", "--export", "hero.fbx"]
+    script = repository / "scripts" / "retarget.py"
+    ran = subprocess.run([real_blender, "-b", "-P", script, "--", *arguments], capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
+    assert "library.blend: 1 added" in ran.stdout
+    assert (tmp_path / "hero.fbx.events.json").exists()
+
+
+@pytest.mark.data
+@pytest.mark.parametrize("character", ["mixamo/characters/x_bot.fbx", "rigs/kaykit_mage.glb"])
+def test_real_downloads_of_every_kind_play_on_real_characters(tmp_path, data, character):
+    names = ["prefix_mixamorig1_big_hit_to_head", "wrong_scale_fall_flat", "vrm_bones_crouch_death"]
+    files = [
+        *(data("mixamo") / "odd" / f"{name}.fbx" for name in names),
+        data("mixamo") / "clips/Backflip.fbx",
+    ]
+    data_set, _, rest = character.partition("/")
+    onto = ("--onto", data(data_set) / rest, "--out", "library.blend")
+    assert command("retarget", *files, *onto, "--no-pin-feet", "-j1") == 0
+    sources = {file.stem: next(read_clips(file)) for file in files}
+    open_blend(tmp_path / "library.blend")
+    scene = bpy.context.scene
+    bpy.data.batch_remove([obj for obj in bpy.data.objects if obj.type == "MESH"])
+    (rig,) = (obj for obj in scene.objects if obj.type == "ARMATURE")
+    for name, clip in sources.items():
+        result = as_played(scene, rig, bpy.data.actions[name])
+        assert worst_limb_error(clip.bodies[0].skeleton, result) < 2
+        assert np.abs(result.track("hips")).max() < 5
