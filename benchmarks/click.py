@@ -27,6 +27,7 @@ RIGIFY_CONTROLS = ("torso", "chest", "hips", "head", "hand_ik.L", "hand_ik.R", "
 
 def save_scenes(folder: Path) -> dict[str, Path]:
     import addon_utils
+
     from intentionality.scene.files import import_file
     from intentionality.studies.specimens import sway
 

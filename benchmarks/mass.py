@@ -11,6 +11,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+
 from intentionality.commands.printing import print_table
 from intentionality.scene.reading import read_scene
 from intentionality.studies.specimens import exact_centroids, lopsided_body

@@ -37,10 +37,23 @@ def centre_of(moments: np.ndarray) -> np.ndarray:
     return moments[..., :3, 3] / moments[..., 3, 3:]
 
 
-def weighing(moments: np.ndarray, kilograms: float, matrix: np.ndarray) -> np.ndarray:
-    """The same moments, rescaled to weigh so much in all once `matrix` has taken them to metres."""
-    now = DENSITY * moments[..., 3, 3].sum() * abs(np.linalg.det(matrix))
-    return moments * (kilograms / now if now else 1.0)
+def kilograms(moments: np.ndarray, matrix: np.ndarray) -> float:
+    """What they weigh in all, once `matrix` has taken them to metres."""
+    return float(DENSITY * moments[..., 3, 3].sum() * abs(np.linalg.det(matrix)))
+
+
+def weighing(moments: np.ndarray, weight: float, matrix: np.ndarray) -> np.ndarray:
+    """The same moments, rescaled to so many kilograms."""
+    now = kilograms(moments, matrix)
+    return moments * (weight / now if now else 1.0)
+
+
+def with_total(body: Body, weight: float | None) -> Body:
+    if not weight:
+        return body
+    factor = weight / body.masses.sum()
+    inertias = None if body.inertias is None else body.inertias * factor
+    return replace(body, masses=body.masses * factor, inertias=inertias)
 
 
 def by_user(model: str) -> str:

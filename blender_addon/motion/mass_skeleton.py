@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from . import mass
-from .anatomy import human_body, human_segments
+from .anatomy import human_segments
 from .clip import Body
 from .roles_shape import Tree
 from .signals import directions
@@ -27,13 +27,12 @@ def is_humanoid(skeleton: Skeleton) -> bool:
     return bool(directions(shoulders - thighs) @ directions(thighs - feet) > _ERECT)
 
 
-def table_body(name: str, skeleton: Skeleton, given: Mapping[int, float]) -> Body:
-    """De Leva's body. A joint's mass in `given` replaces its segment's, or is added where it has none."""
-    body = human_body(name, skeleton)
-    if not given:
-        return body
-    segments = [skeleton.roles.get(role) for role in human_segments(skeleton)[0]]
-    masses = np.array([given.get(joint, kg) for joint, kg in zip(segments, body.masses, strict=True)])  # type: ignore[arg-type]
+def with_joint_masses(body: Body, given: Mapping[int, float]) -> Body:
+    """For de Leva's body: a joint's mass in `given` replaces its segment's, or is added where it has none."""
+    skeleton = body.skeleton
+    assert skeleton is not None
+    segments = [skeleton.roles.get(role, -1) for role in human_segments(skeleton)[0]]
+    masses = np.array([given.get(joint, weight) for joint, weight in zip(segments, body.masses, strict=True)])
     added = [joint for joint in given if joint not in segments]
     weights = np.array([given[joint] for joint in added])
     return mass.with_points(replace(body, masses=masses), weights, skeleton.joints[:, added])

@@ -118,3 +118,15 @@ def write_video(render: Any) -> None:
     render.image_settings.file_format = "FFMPEG"
     render.ffmpeg.format = "MPEG4"
     render.ffmpeg.codec = "H264"
+
+
+def strips_of(editor: Any) -> Any:
+    return editor.strips if bpy.app.version >= (4, 4, 0) else editor.sequences
+
+
+def new_text_strip(strips: Any, channel: int, start: int, length: int) -> Any:
+    """One that hangs from its location."""
+    end = {"length": length} if bpy.app.version >= (5, 0, 0) else {"frame_end": start + length}
+    strip = strips.new_effect(name="Text", type="TEXT", channel=channel, frame_start=start, **end)
+    setattr(strip, "anchor_y" if hasattr(strip, "anchor_y") else "align_y", "TOP")
+    return strip

@@ -17,8 +17,11 @@ from .takes import find_takes, play_each
 SUFFIXES = tuple(importing.IMPORTERS)
 # BVH has no units. Metres, decimetres, CMU's own unit, inches, centimetres and millimetres are in use.
 _BVH_UNITS = np.array([1.0, 0.1, 0.056444, 0.0254, 0.01, 0.001])
+_KEPT_DATA = {"window_managers", "screens", "workspaces", "all_ids"}
 _PERSON = 1.6  # m, from the lowest joint to the highest
 _SMALLEST_GIANT = 4.0  # units: a BVH figure that is smaller is taken to be in metres
+
+_own_scene: list[int] = []  # the scene that the last import went into
 
 
 def read_clips(path: Path, actions: bool = False) -> Iterator[Clip]:
@@ -31,7 +34,7 @@ def read_clips(path: Path, actions: bool = False) -> Iterator[Clip]:
     if suffix == ".blend":
         importing.open_blend(path)
     else:
-        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+        _empty_the_file()
         importing.import_as_is(path)
     scene = bpy.context.scene
     if suffix == ".bvh":
@@ -45,6 +48,22 @@ def read_clips(path: Path, actions: bool = False) -> Iterator[Clip]:
         yield replace(
             clip, source=str(path), action=take.name if len(takes) > 1 or suffix == ".blend" else None
         )
+
+
+def _empty_the_file() -> None:
+    """Loading the factory file costs as much as importing a clip, so our own last import is just deleted."""
+    window = bpy.context.window
+    if window is None or bpy.data.filepath or window.scene.session_uid not in _own_scene:
+        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    else:
+        kinds = {
+            kind.identifier for kind in bpy.data.bl_rna.properties if kind.type == "COLLECTION"
+        } - _KEPT_DATA
+        old = [block for kind in kinds for block in getattr(bpy.data, kind)]
+        window.scene = bpy.data.scenes.new("New")
+        bpy.data.batch_remove(old)
+        window.scene.name = "Scene"
+    _own_scene[:] = [bpy.context.scene.session_uid]
 
 
 def import_file(path: Path) -> list[Any]:

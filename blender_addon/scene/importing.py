@@ -16,6 +16,7 @@ from . import compat, gltf
 
 _FBX_MAGIC = b"Kaydara FBX Binary  \x00\x1a\x00"
 _BLEND_MAGICS = (b"BLENDER", b"\x28\xb5\x2f\xfd", b"\x1f\x8b")  # plain, Zstandard and gzip
+_MANGLED = "\ufffd".encode()  # what a text tool writes for a byte that it cannot decode
 _BVH_HEADER_BYTES = 2**20
 _LFS_POINTER = b"version https://git-lfs"
 
@@ -91,7 +92,7 @@ def _reported(kind: str) -> Iterator[None]:
 
 def _import_fbx(path: Path) -> None:
     head = _head(path)
-    if head.startswith(_FBX_MAGIC[:18]) and not head.startswith(_FBX_MAGIC):
+    if head.startswith(_FBX_MAGIC[:18]) and (not head.startswith(_FBX_MAGIC) or _MANGLED in head[:256]):
         raise InputError(
             "A damaged FBX file: its bytes were changed as if it were text. Get it again, as binary"
         )

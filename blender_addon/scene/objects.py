@@ -61,7 +61,7 @@ class ObjectPlan:
         if not self.surfaces:
             centre = placed.solid(self.deforming[0])[1] if self.deforming else track[:, 3].T.astype(float)
             point = rigid_body(name, centre, np.moveaxis(kinematics.rotations_of(track), -1, 0))
-            return with_total_mass(point, overrides.get_mass(self.source))
+            return _with_given_mass(point, self.source)
         frame = kinematics.usual_frame(track)
         matrix = kinematics.matrix_at(track, frame)
         moments, model = self._weigh(matrix, moves)
@@ -73,7 +73,7 @@ class ObjectPlan:
         body = replace(body, shape=shape, gaps=absences(kinematics.determinants(track) != 0) if moves else ())
         if moves and self.deforming:
             body = self._deformed(body, placed)
-        return with_total_mass(body, overrides.get_mass(self.source))
+        return _with_given_mass(body, self.source)
 
     def _weigh(self, matrix: np.ndarray, moves: bool) -> tuple[np.ndarray, str]:
         given = {part: overrides.get_mass(part) for part in self._weighed if part != self.source}
@@ -136,11 +136,10 @@ def absences(present: np.ndarray) -> tuple[Gap, ...]:
     return tuple(Gap(*run, "absent", "It has no size on these frames") for run in runs(~present))
 
 
-def with_total_mass(body: Body, kilograms: float | None) -> Body:
-    if not kilograms:
-        return body
-    factor = kilograms / body.masses.sum()
-    inertias = None if body.inertias is None else body.inertias * factor
-    return replace(
-        body, masses=body.masses * factor, inertias=inertias, mass_model=mass.by_user(body.mass_model)
+def _with_given_mass(body: Body, obj: Any) -> Body:
+    kilograms = overrides.get_mass(obj)
+    return (
+        replace(mass.with_total(body, kilograms), mass_model=mass.by_user(body.mass_model))
+        if kilograms
+        else body
     )

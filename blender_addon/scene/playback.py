@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
+import numpy as np
 
 from .bones import read_floats
 
@@ -30,10 +31,18 @@ class Wanted:
 
 
 @contextmanager
-def aside(scene: Any, wanted: Wanted) -> Iterator[Seek]:
-    """Evaluate in a scene of our own, which writes nothing back to the objects."""
+def scratch_scene() -> Iterator[Any]:
     scratch = bpy.data.scenes.new(_SCRATCH)
     try:
+        yield scratch
+    finally:
+        bpy.data.scenes.remove(scratch)
+
+
+@contextmanager
+def aside(scene: Any, wanted: Wanted) -> Iterator[Seek]:
+    """Evaluate in a scene of our own, which writes nothing back to the objects."""
+    with scratch_scene() as scratch:
         for name in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
             setattr(scratch.render, name, getattr(scene.render, name))
         for obj in wanted.surfaces:
@@ -41,8 +50,6 @@ def aside(scene: Any, wanted: Wanted) -> Iterator[Seek]:
                 scratch.collection.objects.link(obj)
         with _probes(scratch, wanted):
             yield _seeker(scratch, scratch.view_layers[0])
-    finally:
-        bpy.data.scenes.remove(scratch)
 
 
 @contextmanager
@@ -58,6 +65,11 @@ def in_place(scene: Any, wanted: Wanted) -> Iterator[Seek]:
         finally:
             scene.frame_set(frame, subframe=subframe)
     layer.update()
+
+
+def read_pose(rig: Any) -> np.ndarray:
+    """(bones, 3, 4), in the rig's space. Only the bones that were wanted are up to date."""
+    return read_floats(rig.pose.bones, "matrix", 16).reshape(-1, 4, 4).transpose(0, 2, 1)[:, :3]
 
 
 def view_layer(scene: Any) -> Any:

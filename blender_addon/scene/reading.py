@@ -13,6 +13,7 @@ from ..motion.signals import runs
 from . import movers, overrides, playback, simulations
 from .baked import Baked
 from .cast import NOT_SELECTED, Cast, Entry, find_cast
+from .figure_estimate import as_estimated
 from .meshes import resting_meshes
 from .objects import ObjectPlan
 from .placing import Placed, over_frames
@@ -122,6 +123,7 @@ def _assemble(
         else:
             continue
         body = over_frames(body, len(frames), still=entry not in moving)
+        body = as_estimated(entry.source, body, frames)
         bodies[entry] = replace(body, gaps=(*body.gaps, *gaps[entry]))
         yield done / len(plans)
     simulated = [

@@ -1,6 +1,7 @@
 """Every wanted transform on every frame: from keys where that is exact, and else from Blender, in one pass."""
 
 from collections.abc import Generator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from . import movers, playback, simulations
 from .baked import Baked, NeedsBlender
 from .meshes import evaluated_mesh, read_surface
 from .playback import Wanted
+from .trimming import trimmed
 
 Result = TypeVar("Result")
 
@@ -120,26 +122,27 @@ def _play(
     stepped = range(frames.start if first is None else first, frames.stop)
     limits.check_size(len(stepped))
     worlds = {obj: np.empty((len(frames), 4, 4), np.float32) for obj in wanted.objects}
-    poses = {
-        rig: np.empty((len(bones), 3, 4, len(frames)), np.float32) for rig, bones in wanted.bones.items()
-    }
-    rows = {rig: np.array(bones) for rig, bones in wanted.bones.items()}
-    buffers = {rig: np.empty((len(rig.pose.bones), 4, 4), np.float32) for rig in poses}
+    poses = {rig: np.empty((len(own), 3, 4, len(frames)), np.float32) for rig, own in wanted.bones.items()}
     samples.solids = {obj: np.zeros((len(frames), 4)) for obj in wanted.surfaces}
     samples.played = True
-    stage = playback.in_place if needs_scene else playback.aside
-    with stage(scene, wanted) as seek:
+    with ExitStack() as stack:
+        players = {obj: (obj, wanted.bones.get(obj, [])) for obj in wanted.objects}
+        if not (needs_scene or wanted.surfaces):  # or else the whole rig is evaluated anyway
+            players |= {
+                rig: stack.enter_context(trimmed(scene, rig, wanted.bones[rig], frames)) for rig in poses
+            }
+        bones = dict(players[rig] for rig in poses)
+        asked = Wanted({player for player, _ in players.values()}, bones, wanted.surfaces)
+        seek = stack.enter_context((playback.in_place if needs_scene else playback.aside)(scene, asked))
         for done, frame in enumerate(stepped, 1):
             graph, index = seek(frame), frame - frames.start
-            if index >= 0:
-                for obj, matrices in worlds.items():
-                    evaluated = obj.evaluated_get(graph)
-                    matrices[index] = evaluated.matrix_world
-                    if obj in poses:
-                        evaluated.pose.bones.foreach_get("matrix", buffers[obj].ravel())
-                        poses[obj][..., index] = buffers[obj][rows[obj], :, :3].transpose(0, 2, 1)
-                for obj, solids in samples.solids.items():
-                    solids[index] = _measure(obj, graph)
+            for obj, (player, rows) in players.items() if index >= 0 else ():
+                evaluated = player.evaluated_get(graph)
+                worlds[obj][index] = evaluated.matrix_world
+                if rows:
+                    poses[obj][..., index] = playback.read_pose(evaluated)[rows]
+            for obj, solids in samples.solids.items() if index >= 0 else ():
+                solids[index] = _measure(obj, graph)
             if frame == frames[-1]:
                 samples.unscripted = _unscripted(blocks, graph)
             yield done / len(stepped)

@@ -1,6 +1,6 @@
 """Pick a rig's real body bones from among its controls, and follow them over time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,8 @@ from .baked import POSES_AT_ONCE
 from .bones import Bones
 
 _UPRIGHT = np.cos(np.radians(20))  # legs at rest lean less than this, also in an A-pose or on a dog
+_FINE_REACH = 0.15  # of the body's size: how far a face or fingers reach; a ponytail or a trunk goes farther
+_Z = np.array([0.0, 0.0, 1.0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +35,39 @@ class Anatomy:
         return {self.bones[place] for place in found}
 
 
-def find_anatomy(bones: Bones, world: np.ndarray, up: np.ndarray) -> Anatomy:
+def fine_bones(bones: Bones, world: np.ndarray) -> dict[int, int]:
+    """The bones of the face and the fingers, each with the head or the hand that it can ride on."""
+    anatomy, joints = find_anatomy(bones, world, _Z), bones.rest[:, :3, 3]
+    reach = _FINE_REACH * np.ptp(joints[anatomy.bones], axis=0).max()
+    found = {}
+    for role in {"head", "hand.L", "hand.R"}.intersection(anatomy.roles):
+        anchor = anatomy.bones[anatomy.roles[role]]
+        near = (
+            bone for bone in anatomy.beyond(role) if np.linalg.norm(joints[bone] - joints[anchor]) < reach
+        )
+        found |= {bone: anchor for bone in near if bone != anchor}
+    return found
+
+
+def find_anatomy(bones: Bones, world: np.ndarray, up: np.ndarray, omitted: Container[int] = ()) -> Anatomy:
     """`world` is the rig object's matrix on some frame."""
+    anatomy = _with_all_bones(bones, world, up)
+    # A root on the floor, and the IK handles under it, do not follow the body.
+    has_legs = all(f"{role}.{side}" in anatomy.roles for role in ("thigh", "shin") for side in SIDES)
+    body = anatomy.beyond(*anatomy.roles) if has_legs else anatomy.bones
+    places = [place for place, bone in enumerate(anatomy.bones) if bone in body and bone not in omitted]
+    return Anatomy(
+        [anatomy.bones[place] for place in places],
+        among(anatomy.parents, places),
+        {role: places.index(place) for role, place in anatomy.roles.items() if place in places},
+        _stood_up(anatomy, bones, up) if has_legs else world,
+    )
+
+
+def _with_all_bones(bones: Bones, world: np.ndarray, up: np.ndarray) -> Anatomy:
+    """Among the deforming bones, unless only the whole rig hangs together as a body."""
     kept, parents = body_bones(bones.names, bones.parents)
-    to_z_up = _turn(up, np.array([0.0, 0.0, 1.0])) @ world[:3, :3]
+    to_z_up = _turn(up, _Z) @ world[:3, :3]
 
     def with_roles(places: Sequence[int]) -> Anatomy:
         numbers, above = [kept[place] for place in places], among(parents, places)
@@ -50,17 +81,7 @@ def find_anatomy(bones: Bones, world: np.ndarray, up: np.ndarray) -> Anatomy:
     if not _stands_on_hips(anatomy) and len(deforming) < len(kept):
         whole = with_roles(range(len(kept)))
         anatomy = whole if _stands_on_hips(whole) else anatomy
-    if not all(f"{role}.{side}" in anatomy.roles for role in ("thigh", "shin") for side in SIDES):
-        return anatomy
-    # A root on the floor, and the IK handles under it, do not follow the body.
-    body = anatomy.beyond(*anatomy.roles)
-    places = [place for place, bone in enumerate(anatomy.bones) if bone in body]
-    return Anatomy(
-        [anatomy.bones[place] for place in places],
-        among(anatomy.parents, places),
-        {role: places.index(place) for role, place in anatomy.roles.items()},
-        _stood_up(anatomy, bones, up),
-    )
+    return anatomy
 
 
 def _stands_on_hips(anatomy: Anatomy) -> bool:

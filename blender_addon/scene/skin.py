@@ -145,7 +145,7 @@ def _vertex_weights(part: Any, mesh: Any, bones: Bones, asked: np.ndarray) -> np
     for row, vertex in enumerate(asked.tolist()):
         for member in vertices[vertex].groups:
             if (bone := bone_of.get(member.group)) is not None:
-                table[row, bone] = member.weight
+                table[row, bone] += member.weight
     table[table.sum(axis=1) <= 1e-4, -1] = 1.0
     return table / table.sum(axis=1, keepdims=True)
 
