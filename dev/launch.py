@@ -16,6 +16,9 @@ def launch(command: str) -> None:
     bpy = sys.modules.get("bpy")
     if bpy and Path(sys.argv[0]).suffix != ".py":
         arguments = sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []
+        if not bpy.app.background:  # Exiting would close the window, and lose unsaved work.
+            print("Run this with `blender -b`. In a window, use the Intentionality tab", file=sys.stderr)
+            return
         _divert_blenders_output()
         _find_scipy(Path(bpy.utils.user_resource("EXTENSIONS")))
     try:

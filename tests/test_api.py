@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pytest
+
 from intentionality import api
 
 TIMES = np.arange(90) / 60

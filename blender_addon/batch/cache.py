@@ -18,6 +18,8 @@ from .workers import blender_program
 
 KEEP_SECONDS = 14 * 24 * 3600  # long enough for a run that is left over a holiday
 KEEP_BYTES = 2 * 2**30
+PRUNE_INTERVAL = 3600  # s, since listing a full cache takes longer than a small job
+HASHED_BYTES = 2**27  # a larger file is known by its size and its times, which is instant
 _LIBRARIES = ("bpy", "numpy", "scipy")  # whose versions can change a result
 
 
@@ -61,6 +63,10 @@ class Cache:
         return outcome
 
     def _prune(self) -> None:
+        mark = self._folder / "pruned"
+        if mark.exists() and mark.stat().st_mtime > time.time() - PRUNE_INTERVAL:
+            return
+        mark.touch()
         entries = [(entry.stat(), entry) for entry in self._folder.glob("*.result")]
         total = 0
         for status, entry in sorted(entries, key=lambda pair: -pair[0].st_mtime):
@@ -79,7 +85,7 @@ def _load(entry: Path) -> Outcome | None:
 
 
 def _digest(path: Path) -> str:
-    if path.is_dir():
+    if path.is_dir() or path.stat().st_size > HASHED_BYTES:
         return stamp(path)
     if not path.is_file():  # Opening a pipe would wait for ever.
         raise FileNotFoundError(path)

@@ -1,6 +1,7 @@
 """The same calls on a Dask cluster. Its machines need this package, and the files under the same paths."""
 
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from typing import Any
 
 from ..errors import InputError
@@ -34,6 +35,8 @@ class Cluster:
             return self._client.submit(call, pure=False).result()
         except KilledWorker:
             return Outcome(Failure("Every Dask worker that tried it died"), {})
+        except (CancelledError, OSError):
+            raise InputError("The Dask scheduler was lost. Run the command again to resume") from None
 
     def close(self) -> None:
         self._client.close()

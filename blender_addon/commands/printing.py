@@ -1,5 +1,6 @@
 """Tables for people."""
 
+import os
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -22,7 +23,10 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 def print_line(text: str = "") -> None:
     """A letter that the console's encoding lacks becomes an escape, and not an error."""
     encoding = sys.stdout.encoding or "utf-8"
-    print(text.rstrip().encode(encoding, "backslashreplace").decode(encoding))
+    try:
+        print(text.rstrip().encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    except BrokenPipeError:  # `| head` has seen enough; the exit code still matters.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _width(text: str) -> int:

@@ -41,6 +41,7 @@ def write(path: Path, entries: Collection[Entry], facts: Mapping[str, Any]) -> N
         pictured_agents=PICTURED_AGENTS,
         film=_film,
         confidence=_confidence,
+        is_corrected=lambda analysis: any(s.by_user for agent in analysis.agents for s in agent.segments),
     )
     page.dump(os.fspath(path), encoding="utf-8")
 

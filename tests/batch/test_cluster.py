@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+
 from intentionality.batch.run import run_all
 
 pytestmark = pytest.mark.slow
@@ -16,7 +17,7 @@ pytest.importorskip("distributed")
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+
 from intentionality.batch import cache, codec, run
 from intentionality.batch.run import WAITING, run_all
 from intentionality.batch.task import Failure
@@ -123,7 +124,7 @@ def test_failures_and_files_that_changed_under_the_run_are_redone(resume, tmp_pa
 
 def test_a_damaged_or_unwritable_cache_changes_no_result(resume, tmp_path, monkeypatch):
     resume()
-    (entry,) = cache.cache_folder().iterdir()
+    (entry,) = cache.cache_folder().glob("*.result")
     entry.write_bytes(entry.read_bytes().replace(b"one", b"two"))
     assert resume() == (["one"], ["a.txt"])
     monkeypatch.setenv("INTENTIONALITY_CACHE", str(tmp_path / "a.txt"))
@@ -132,8 +133,9 @@ def test_a_damaged_or_unwritable_cache_changes_no_result(resume, tmp_path, monke
 
 def test_old_entries_are_cleared_away(resume):
     resume()
-    (entry,) = cache.cache_folder().iterdir()
-    os.utime(entry, (0, 0))
+    (entry,) = cache.cache_folder().glob("*.result")
+    for path in cache.cache_folder().iterdir():
+        os.utime(path, (0, 0))
     resume("!")
     assert not entry.exists()
 

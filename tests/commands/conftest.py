@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 from intentionality import cli
 from intentionality.batch import run
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pympi
 import pytest
+
 from intentionality.commands.evaluate import options
 from intentionality.intent import analysis
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import bpy
 import pytest
+
 from intentionality.batch import sources
 from intentionality.folders import cache_folder
 from intentionality.intent.result import Label
@@ -138,6 +139,22 @@ def test_a_blender_without_scipy_says_what_to_install_in_one_line(in_blender):
     ran = in_blender(before=["--python-expr", "import sys; sys.modules['scipy'] = None"])
     assert ran.returncode == 1 and "Traceback" not in ran.stderr
     assert sum("pip install" in line for line in ran.stderr.splitlines()) == 1
+
+
+HIDE_SCIPY = """
+import bpy, importlib.util, numpy, pathlib, sys
+scipy = pathlib.Path(importlib.util.find_spec("scipy").origin).parent
+wheels = pathlib.Path(bpy.utils.user_resource("EXTENSIONS"))
+wheels /= ".local/lib/python%d.%d/site-packages" % sys.version_info[:2]
+wheels.mkdir(parents=True)
+(wheels / "scipy").symlink_to(scipy)
+sys.path.remove(str(scipy.parent))
+"""
+
+
+def test_a_blender_without_scipy_takes_it_from_the_extensions_wheels(in_blender):
+    ran = in_blender(before=["--python-exit-code", "9", "--python-expr", HIDE_SCIPY])
+    assert ran.returncode == 0 and "non-intentional" in ran.stdout
 
 
 @pytest.mark.data

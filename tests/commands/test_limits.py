@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 from intentionality import limits
 
 resource = pytest.importorskip("resource")

@@ -13,6 +13,7 @@ import numpy as np
 import opentimelineio as otio
 import pympi
 import pytest
+
 from intentionality.errors import InputError
 from intentionality.formats import pictures
 from intentionality.formats.entries import Entry

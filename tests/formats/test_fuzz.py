@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from intentionality.batch.sources import holds_motion
 from intentionality.errors import InputError
 from intentionality.formats.labels import match_files, read_labels

@@ -1,4 +1,5 @@
 import pytest
+
 from intentionality.errors import InputError
 from intentionality.formats.labels import Truth, match_files, read_labels, truth_for
 from intentionality.intent.result import Label

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from intentionality import limits
 from intentionality.errors import InputError
 from intentionality.formats import table

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from intentionality.errors import InputError
 from intentionality.formats.trajectory import is_trajectory, read_trajectory
 

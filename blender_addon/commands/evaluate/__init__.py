@@ -62,7 +62,8 @@ def _collect(jobs: list[Job], args: argparse.Namespace, entries: Spool) -> tuple
                     rows.append(summary.row_of(entry))
                     entries.append(entry)
     finally:
-        outputs.remove_partial_files(jobs)
+        targets = [target.path for job in jobs for target in job.targets.values()]
+        outputs.remove_partial_files([*targets, *outputs.chosen(args, outputs.REPORTS).values()])
     return rows, problems
 
 
@@ -103,7 +104,6 @@ def _conclude(plan: Plan, rows: list[Row], problems: list[str]) -> int:
         f"{source}{f' ({action})' if action else ''}: {complaint}"
         for source, action, complaint in checking.surprises(rows, plan.expected)
     ]
-    sys.stdout.flush()
     for line in (*plan.notes, *problems, *surprises):
         print(printable(line), file=sys.stderr)
     if problems or not all(row.verdict for row in rows):

@@ -63,10 +63,10 @@ def evaluate(settings: Settings, job: Job) -> Done:
 
             analysis = corrected(_bpy().context.scene, found)
         done.entries.append(Entry(job.source, analysis, poses=take_poses(clip) if settings.poses else ()))
-        for suffix, target in job.targets.items():
+        for target in job.targets.values():
             try:
                 path = _destination(target, clip.action, written, settings.overwrite)
-                _write(path, suffix, job.path, kind, clip, found, analysis)
+                _write(path, job, kind, clip, found, analysis)
             except (InputError, OSError) as error:
                 done.problems.append(f"{job.source}: {failure_from(error).message}")
                 redo_next_time()
@@ -100,23 +100,22 @@ def _destination(target: Target, action: str | None, written: set[Path], overwri
     return path
 
 
-def _write(
-    path: Path, suffix: str, source: Any, kind: Kind | None, clip: Clip, found: Analysis, analysis: Analysis
-) -> None:
+def _write(path: Path, job: Job, kind: Kind | None, clip: Clip, found: Analysis, analysis: Analysis) -> None:
     """`found` is the analysis before the user's corrections, which is what a scene stores."""
-    has_footage = kind is Kind.VIDEO and source.suffix.lower() in video.VIDEO_SUFFIXES
+    suffix = path.suffix.lower()
+    film = job.path if job.path and job.path.suffix.lower() in video.VIDEO_SUFFIXES else None
     if suffix == ".eaf":
         export(path, [analysis])
     elif suffix == ".jsonl":
-        if has_footage:
+        if film:
             with whole_file(path) as partial:
-                shutil.copyfile(video.keypoints_file(source), partial)
-    elif suffix == ".mp4" and has_footage:
-        video.write_labelled_video(source, analysis, path)
+                shutil.copyfile(video.keypoints_file(film), partial)
+    elif suffix == ".mp4" and film:
+        video.write_labelled_video(film, analysis, path)
     else:
         from ...scene.markers import write_result
 
-        scene = _bpy().context.scene if kind is Kind.BLENDER else _scene_for(clip)
+        scene = _bpy().context.scene if kind is Kind.BLENDER else _new_scene(job, kind, clip, film)
         write_result(scene, found)
         if suffix == ".mp4":
             from ...scene.review import write_review_video
@@ -127,13 +126,16 @@ def _write(
                 _bpy().ops.wm.save_as_mainfile(filepath=str(partial), copy=True)
 
 
-def _scene_for(clip: Clip) -> Any:
-    """An empty scene on the clip's timeline, for motion that did not come from Blender."""
+def _new_scene(job: Job, kind: Kind | None, clip: Clip, film: Path | None) -> Any:
+    """For motion that did not come from Blender: stick figures for people, or else just the timeline."""
+    from ...scene import figure
+
     _bpy().ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     scene = _bpy().context.scene
-    scene.frame_start, scene.frame_end = clip.frame_start, clip.frame_end
-    scene.render.fps = max(round(clip.fps), 1)
-    scene.render.fps_base = scene.render.fps / clip.fps
+    if job.path and kind is Kind.VIDEO:
+        figure.add_footage(scene, video.read_footage(job.path, job.reading.fps), film)
+    else:
+        figure.set_timeline(scene, clip.fps, clip.frame_start, clip.frame_end)
     return scene
 
 

@@ -10,7 +10,7 @@ from ...batch.sources import Kind, holds_motion, kind_of, starts_with
 from ...errors import InputError
 from ...formats import frames, json_report
 from ...formats.entries import short_names
-from .job import Job, Target
+from .job import Target
 
 REPORTS = {"json": ".json", "csv": ".csv", "html": ".html", "otio": ".otio"}
 PER_CLIP = {"save": ".blend", "video": ".mp4", "elan": ".eaf", "keypoints": ".jsonl"}
@@ -89,9 +89,8 @@ def targets(args: argparse.Namespace, inputs: Sequence[Path]) -> list[dict[str, 
     return found
 
 
-def remove_partial_files(jobs: Iterable[Job]) -> None:
-    """Those that a worker was writing when it was stopped, in this run or an earlier one."""
-    paths = [target.path for job in jobs for target in job.targets.values()]
+def remove_partial_files(paths: Sequence[Path]) -> None:
+    """What a process left of these outputs when it was stopped, in this run or an earlier one."""
     stems = {path.with_suffix("") for path in paths}
     for folder in {path.parent for path in paths}:
         for partial in folder.glob(".*.partial-*"):
