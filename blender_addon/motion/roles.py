@@ -10,6 +10,7 @@ from .skeleton import SIDES
 
 # A head's bone is at least this share of the neck's reach; what is left beyond it is a tip or a face.
 _HEAD_SHARE = 0.25
+_YIELDING = ("neck", "chest", "spine")
 
 
 def find_roles(names: Sequence[str], parents: Sequence[int], rest: np.ndarray) -> dict[str, int]:
@@ -29,7 +30,11 @@ def find_roles(names: Sequence[str], parents: Sequence[int], rest: np.ndarray) -
             break
     _add_limb_ends(roles, tree)
     _add_trunk(roles, tree)
-    return {role: kept[bone] for role, bone in roles.items()}
+    # Where two roles fall on one bone, as in a spine of one, the rarer yields.
+    owners = {
+        roles[role]: role for role in (*_YIELDING, *sorted(roles.keys() - {*_YIELDING})) if role in roles
+    }
+    return {role: kept[bone] for bone, role in owners.items()}
 
 
 def body_bones(names: Sequence[str], parents: Sequence[int]) -> tuple[list[int], list[int]]:
@@ -95,9 +100,6 @@ def _add_trunk(roles: dict[str, int], tree: Tree) -> None:
         roles["spine"] = tree.ancestors(chest)[tree.depths[chest] - tree.depths[hips] - 1]
     if "head" not in roles:
         _add_head(roles, tree, chest if chest >= 0 else hips, thighs + arms)
-    for role in ("spine", "chest", "neck"):
-        if role in roles and any(roles[role] == bone for other, bone in roles.items() if other != role):
-            del roles["chest" if role == "spine" and roles["spine"] == roles.get("chest") else role]
 
 
 def _hips(roles: dict[str, int], tree: Tree, thighs: list[int], arms: list[int]) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from .skeleton import ARM_ROLES, LEG_ROLES, SIDES
 
 _MIRROR_TOLERANCE = 0.12  # of a limb's length: motion capture skeletons are not quite symmetric
-_SHORTEST_LIMB = 0.15  # of the rig's size; ears and fingers are shorter
+_SHORTEST_LIMB = 0.08  # of the rig's size; ears and fingers are shorter
 _MOST_BRANCHES = 24  # the longest that are compared at each fork, so that a flat rig stays cheap
 
 Pair = tuple[list[int], list[int]]
@@ -67,7 +67,7 @@ def limbs_by_shape(tree: Tree, sides: Sequence[str | None], named: Mapping[str, 
     for pair, limb_roles in ((legs, (None, *LEG_ROLES)), (arms, ARM_ROLES)):
         if pair is None or all(f"{role}.{side}" in named for role in limb_roles[1:3] for side in SIDES):
             continue
-        places = _joint_places(tree.rest[pair[0]])
+        places = _joint_places(tree, pair)
         one, other = (chain[places[1]] for chain in pair)
         on_left = sides[one] == "L" if sides[one] else (tree.rest[one] - tree.rest[other]) @ left > 0
         for side, chain in zip(SIDES, pair if on_left else pair[::-1], strict=True):
@@ -89,7 +89,8 @@ def _mirrored_pairs(tree: Tree) -> list[Pair]:
             steps = [_steps(tree.rest[chain[:count]]) for chain in (one, other)]
             mismatch = np.abs(steps[0] - steps[1]).sum() + abs(tree.reach[one[0]] - tree.reach[other[0]])
             apart = np.linalg.norm(tree.rest[one[count - 1]] - tree.rest[other[count - 1]])
-            length = tree.reach[one[0]]
+            # End to end, since a foot's controls zigzag and would pass for a leg by their summed length.
+            length = np.linalg.norm(tree.rest[one[-1]] - tree.rest[one[0]])
             if mismatch < _MIRROR_TOLERANCE * length and apart > 0.02 * length:
                 found.append((length - 4 * mismatch, (one[:count], other[:count])))
     pairs: list[Pair] = []
@@ -126,22 +127,25 @@ def _steps(joints: np.ndarray) -> np.ndarray:
     return np.linalg.norm(np.diff(joints, axis=0), axis=1)
 
 
-def _joint_places(joints: np.ndarray) -> list[int]:
+def _joint_places(tree: Tree, pair: Pair) -> list[int]:
     """Where in a limb's chain its girdle, upper bone, lower bone, end and toe are."""
-    steps = _steps(joints)
+    joints = tree.rest[pair[0]]
+    steps, widths = _steps(joints), np.linalg.norm(joints - tree.rest[pair[1]], axis=1)
     if len(steps) < 2:
         return [-1, 0, 1, 2, 3]
     halfway = np.linalg.norm(joints[1:-1] - (joints[:-2] + joints[2:]) / 2, axis=1) < 0.02 * steps[1:]
     for first in range(len(halfway) - 2):
         if halfway[first] and halfway[first + 2] and steps[first : first + 4].sum() > steps.sum() / 2:
             return [first - 1, first, first + 2, first + 4, first + 5]  # each bone is split for twisting
-    first = int(np.argmax(steps[:-1] * steps[1:]))
+    # A girdle reaches out from the spine to where a leg hangs straight down, and can be as long as a thigh.
+    girdle = int(len(steps) > 2 and widths[1] > 1.5 * widths[0] and widths[2] < 1.3 * widths[1])
+    first = girdle + int(np.argmax((steps[:-1] * steps[1:])[girdle:]))
     return [first - 1, first, first + 1, first + 2, first + 3]
 
 
 def _left(tree: Tree, legs: Pair, arms: Pair | None) -> np.ndarray:
     """The body's left: from where its toes point, or on four legs its trunk, and else +X."""
-    _, thigh, _, foot, _ = _joint_places(tree.rest[legs[0]])
+    _, thigh, _, foot, _ = _joint_places(tree, legs)
     hips, ankles, tips = (
         tree.rest[[chain[min(place, len(chain) - 1)] for chain in legs]].mean(axis=0)
         for place in (thigh, foot, len(legs[0]))

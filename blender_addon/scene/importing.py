@@ -12,12 +12,11 @@ import bpy
 
 from .. import limits
 from ..errors import InputError
-from . import compat, gltf
+from . import bvh, compat, gltf
 
 _FBX_MAGIC = b"Kaydara FBX Binary  \x00\x1a\x00"
 _BLEND_MAGICS = (b"BLENDER", b"\x28\xb5\x2f\xfd", b"\x1f\x8b")  # plain, Zstandard and gzip
 _MANGLED = "\ufffd".encode()  # what a text tool writes for a byte that it cannot decode
-_BVH_HEADER_BYTES = 2**20
 _LFS_POINTER = b"version https://git-lfs"
 
 
@@ -57,11 +56,11 @@ def import_as_is(path: Path) -> None:
     importer(path)
 
 
-def _head(path: Path, count: int = 1024, limit: int = limits.MAX_FILE_BYTES) -> bytes:
+def _head(path: Path, limit: int = limits.MAX_FILE_BYTES) -> bytes:
     try:
         limits.check_file(path, limit)
         with path.open("rb") as file:
-            head = file.read(count)
+            head = file.read(1024)
     except OSError as error:
         raise InputError(f"Cannot be read: {error.strerror}") from None
     if not head:
@@ -126,31 +125,16 @@ def _import_gltf(path: Path) -> None:
 
 
 def _import_bvh(path: Path) -> None:
-    head = _head(path, _BVH_HEADER_BYTES, limits.MAX_TEXT_BYTES)
-    if not head.lstrip(b"\xef\xbb\xbf \t\r\n").lower().startswith(b"hierarchy"):
-        raise InputError("Not a BVH file: it does not start with HIERARCHY")
-    timing = re.search(rb"frames:\s*(\d+)\s+frame\s+time:\s*(\d*\.?\d+(?:e-?\d+)?)\s", head, re.IGNORECASE)
-    if timing is None or not 1e-4 < float(timing[2]) < 10:
-        raise InputError("A damaged BVH file: it gives no frame count and frame time")
-    frames, rate = int(timing[1]), 1 / float(timing[2])
-    limits.check_size(frames, parts=head.lower().count(b"channels"))
-    channels = sum(int(count) for count in re.findall(rb"channels\s+(\d+)", head, re.IGNORECASE))
-    rows = [len(row.split()) for row in path.read_bytes()[timing.end() :].splitlines() if row.strip()]
-    whole = next((number for number, count in enumerate(rows) if count < channels), len(rows))
-    if whole < max(frames, len(rows)):
-        raise InputError(f"A damaged BVH file: it breaks off after {whole:,} of {frames:,} frames")
+    _head(path, limit=limits.MAX_TEXT_BYTES)
+    text, rate = bvh.read_checked(path)
     operators: Any = bpy.ops
     with tempfile.TemporaryDirectory() as folder, _reported("BVH"):
-        if not head.isascii():  # Blender's importer trips on a byte order mark, and on Latin-1 names
-            text = path.read_bytes().decode("utf-8-sig", errors="replace")
-            path = Path(folder) / path.name
-            path.write_text(text, encoding="utf-8")
-        operators.import_anim.bvh(filepath=str(path))
-    # Frame times are written with few digits: 0.033333 means 30 frames a second, and 0.033367 means 29.97.
-    render, whole_rate = bpy.context.scene.render, max(1, round(rate))
-    digits = len(timing[2].partition(b".")[2])
-    is_whole = abs(1 / whole_rate - float(timing[2])) < 10.0**-digits and abs(whole_rate - rate) < 0.02 * rate
-    render.fps, render.fps_base = whole_rate, 1.0 if is_whole else whole_rate / rate
+        clean = Path(folder) / path.name  # the rig is named after it
+        clean.write_text(text, encoding="ascii", errors="replace")
+        operators.import_anim.bvh(filepath=str(clean))
+    render = bpy.context.scene.render
+    render.fps = max(1, round(rate))
+    render.fps_base = render.fps / rate
 
 
 def _import_collada(path: Path) -> None:
