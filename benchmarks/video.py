@@ -19,6 +19,7 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+
 from intentionality import video
 from intentionality.commands.printing import print_table
 from intentionality.errors import InputError
@@ -91,8 +92,9 @@ def accuracy() -> None:
 
 def renders(count: int, skip: int) -> None:
     """`count` accidents and as many meant clips, in the order of their names' checksums."""
-    from intentionality.scene.files import read_clips
     from video_renders import film
+
+    from intentionality.scene.files import read_clips
 
     rows = sorted(rows_of(DATA / "mixamo/labels.csv"), key=lambda row: zlib.crc32(row["file"].encode()))
     sample = []

@@ -8,6 +8,8 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Vector
+
 from intentionality.formats.output import whole_file
 from intentionality.motion.clip import Clip
 from intentionality.motion.retarget.options import Options
@@ -16,7 +18,6 @@ from intentionality.scene import compat, keys
 from intentionality.scene.library_file import open_character
 from intentionality.scene.retarget.actions import write_channels
 from intentionality.scene.retarget.rig import meshes_of, read_rig
-from mathutils import Vector
 
 SIZE, FPS = (320, 240), 15
 LENS = 33.0  # mm, which is not the one that the reconstruction assumes

@@ -8,8 +8,7 @@ import numpy as np
 from ..motion.roles import body_bones, find_roles
 from .overrides import set_excluded
 
-STICK, SKULL = 0.014, 0.055  # radii, as shares of the rig's longest side
-COLOUR = (0.9, 0.75, 0.3, 1.0)
+STICK, SKULL = 0.016, 0.065  # radii, as shares of the rig's longest side
 
 
 def add_sticks(scene: Any, rig: Any) -> Any:
@@ -35,10 +34,12 @@ def add_sticks(scene: Any, rig: Any) -> Any:
     mesh.from_pydata(points, np.arange(len(points)).reshape(-1, 2).tolist(), [])
     obj: Any = bpy.data.objects.new(mesh.name, mesh)
     scene.collection.objects.link(obj)
-    obj.parent, obj.color, obj.hide_select = rig, COLOUR, True
+    obj.parent, obj.hide_select = rig, True
     groups = [obj.vertex_groups.new(name=name) for name in names]
     obj.modifiers.new("Armature", "ARMATURE").object = rig
     obj.modifiers.new("Skin", "SKIN").use_smooth_shade = True
+    rounding = obj.modifiers.new("Rounding", "SUBSURF")
+    rounding.levels = rounding.render_levels = 1
     for number, (first, _, second, _, radius) in enumerate(sticks):
         for vertex, bone in enumerate((first, second), 2 * number):
             groups[bone].add([vertex], 1.0, "REPLACE")

@@ -40,6 +40,7 @@ def review_video_steps(scene: Any, analysis: Analysis, path: Path) -> Generator[
     frames = range(analysis.frame_start, analysis.frame_end + 1)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        stack.enter_context(playback.keeping_transforms(scene.objects))  # encoding resets poses too
         size = _size(scene.render)
         labels = label_arrays(analysis, label_colours())
         marks = Marks(size, np.full((*labels["accidents"].shape, 2), np.nan), **labels)
@@ -100,6 +101,9 @@ def _staged(scene: Any, analysis: Analysis, size: tuple[int, int]) -> Iterator[p
             if rig and rig.type == "ARMATURE" and rig.data.bones and not meshes_of(rig):
                 sticks = add_sticks(scene, rig)
                 stack.callback(bpy.data.batch_remove, (sticks, sticks.data))
+        if scene.world is None:  # which would render as black
+            scene.world = bpy.data.worlds.new(NAME)
+            stack.callback(bpy.data.worlds.remove, scene.world)
         if scene.camera is None:
             stack.enter_context(temporary_camera(scene, analysis))
         yield seek
@@ -152,14 +156,14 @@ def _captions(analysis: Analysis) -> list[str]:
 
 
 def _encode(editor: Any, stills: list[Path], analysis: Analysis, path: Path) -> None:
-    strips = strips_of(editor.sequence_editor_create())
+    strips = compat.strips_of(editor.sequence_editor_create())
     pictures = strips.new_image("Pictures", str(stills[0]), 1, 1)
     for still in stills[1:]:
         pictures.elements.append(still.name)
     start = 1
     for text, same in groupby(_captions(analysis)):
         length = len(list(same))
-        caption = new_text_strip(strips, 2, start, length)
+        caption = compat.new_text_strip(strips, 2, start, length)
         caption.text, caption.location, caption.wrap_width = text, (0.5, 0.98), 0.96
         caption.font_size = CAPTION_HEIGHT * min(editor.render.resolution_x, editor.render.resolution_y)
         caption.use_box, caption.box_color, caption.blend_type = True, (0, 0, 0, 0.6), "ALPHA_OVER"
@@ -171,15 +175,3 @@ def _encode(editor: Any, stills: list[Path], analysis: Analysis, path: Path) -> 
     bpy.ops.render.render(animation=True, scene=editor.name)
     with whole_file(path) as partial:
         shutil.move(encoded, partial)
-
-
-def strips_of(editor: Any) -> Any:
-    return editor.strips if bpy.app.version >= (4, 4, 0) else editor.sequences
-
-
-def new_text_strip(strips: Any, channel: int, start: int, length: int) -> Any:
-    """One that hangs from its location."""
-    end = {"length": length} if bpy.app.version >= (5, 0, 0) else {"frame_end": start + length}
-    strip = strips.new_effect(name="Text", type="TEXT", channel=channel, frame_start=start, **end)
-    setattr(strip, "anchor_y" if hasattr(strip, "anchor_y") else "align_y", "TOP")
-    return strip

@@ -17,7 +17,8 @@ STANDING = np.radians(35)  # from the picture's up: a straight body that leans f
 EDGE_DOUBT = np.radians(1.0)
 BODY_ROLL_DOUBT, BODY_PITCH_DOUBT = np.radians(4), np.radians(12)
 LEVEL_DOUBT = np.radians(30)
-NETWORK_LEAN = np.radians(0)  # the pose network tips standing people towards the camera by this much
+NETWORK_LEAN = np.radians(9)  # the pose network tips standing people towards the camera, as edges show
+NOT_STANDING = 0.003  # the chance that none of those who seem to stand do
 EDGE_WEIGHT = 6.0  # log odds for an upright edge as long as the picture
 
 
@@ -43,11 +44,11 @@ def _body_score(ups: np.ndarray, people: Sequence[Sighting], camera: Camera) -> 
         return np.zeros(len(ups))
     some = slice(None, None, len(axes) // 100 + 1)
     sideways = directions(np.cross(sights[some], axes[some]))
-    score = -0.5 * np.median((ups @ sideways.T) ** 2, axis=1) / BODY_ROLL_DOUBT**2
+    misses = (ups @ sideways.T / BODY_ROLL_DOUBT) ** 2
     if all(person.metres is not None for person in people):
-        forwards = np.cross(axes[some], sideways)
-        score -= 0.5 * np.median(ups @ forwards.T, axis=1) ** 2 / BODY_PITCH_DOUBT**2
-    return score
+        misses += (ups @ np.cross(axes[some], sideways).T / BODY_PITCH_DOUBT) ** 2
+    # The frames vote, since someone who lies head away from a high camera looks upright too.
+    return np.log(np.exp(-misses / 2).mean(axis=1) + NOT_STANDING)
 
 
 def _standing(person: Sighting, camera: Camera) -> tuple[np.ndarray, np.ndarray]:

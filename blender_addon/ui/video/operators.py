@@ -1,7 +1,8 @@
 """Import Video Motion, and Write Review Video."""
 
-import threading
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from collections.abc import Generator
+from concurrent.futures import CancelledError
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +14,41 @@ from ... import video
 from ...errors import InputError
 from ...intent.analysis import analyze
 from ..analysis import view, watcher
-from .stepping import PATIENCE, Stepped, Steps
+from ..stepped import Stepped, beside
 
 SET_UP_COMMAND = "intentionality_video"
 HOW_TO_GET_IT = f"To get the pose estimator, run once: blender -c {SET_UP_COMMAND}"
 
 
-class INTENTIONALITY_OT_import_video(Stepped, bpy.types.Operator, ImportHelper):
+class _WithFile(Stepped):
+    """The file browser ends by calling `execute`, so that is where a click starts its steps."""
+
+    is_clicked = False
+
+    def execute(self, context: Any) -> Any:
+        return super().invoke(context, None) if self.is_clicked else super().execute(context)
+
+
+@dataclass
+class _Progress:
+    """Shared with the thread that waits for the estimator."""
+
+    share: float = 0.0
+    is_stopped: bool = False
+
+    def __call__(self, share: float) -> None:
+        self.share = share
+        if self.is_stopped:
+            raise CancelledError
+
+
+class INTENTIONALITY_OT_import_video(_WithFile, bpy.types.Operator, ImportHelper):
     """Make a new scene from footage: a labelled stick figure for each person, and a matching camera"""
 
     bl_idname = "intentionality.import_video"
     bl_label = "Import Video Motion"
     bl_options = {"UNDO"}
+    doing = "Finding the people"
 
     filter_glob: StringProperty(
         default=";".join(f"*{suffix}" for suffix in (*video.VIDEO_SUFFIXES, ".jsonl", "_keypoints.json")),
@@ -41,7 +65,7 @@ class INTENTIONALITY_OT_import_video(Stepped, bpy.types.Operator, ImportHelper):
         self.is_clicked = True
         return ImportHelper.invoke(self, context, event)
 
-    def steps(self, context: Any) -> Steps:
+    def steps(self, context: Any) -> Generator[float, None, Any]:
         from ...video import environment
         from ...video.importing import prepare_import
 
@@ -51,58 +75,54 @@ class INTENTIONALITY_OT_import_video(Stepped, bpy.types.Operator, ImportHelper):
             raise InputError(f"There is no file {source}")
         if video.is_footage(source) and not environment.is_ready():
             raise InputError(HOW_TO_GET_IT)
-        shares, stopped = [0.0], threading.Event()
+        progress = _Progress()
+        work = beside(prepare_import, source, self.fps, progress)
+        try:
+            while True:
+                next(work)
+                yield progress.share
+        except StopIteration as done:
+            return done.value
+        finally:
+            progress.is_stopped = True
 
-        def progress(share: float) -> None:
-            shares[0] = share
-            if stopped.is_set():
-                raise CancelledError
+    def finish(self, context: Any, result: Any) -> set[str]:
+        from ...scene.figure import add_footage
 
-        with ThreadPoolExecutor(1) as pool:
-            prepared = pool.submit(prepare_import, source, self.fps, progress)
-            try:
-                while not wait([prepared], PATIENCE).done:
-                    yield shares[0]
-            finally:
-                stopped.set()
-        return _show(bpy.context, source.stem, *prepared.result())
-
-
-def _show(context: Any, name: str, footage: Any, shown: Path | None) -> str:
-    from ...scene.figure import add_footage
-
-    method = context.scene.intentionality.method
-    scene: Any = bpy.data.scenes.new(name)
-    scene.intentionality.method = method
-    if context.window:
-        context.window.scene = scene
-    analysis = analyze(add_footage(scene, footage, shown), method)
-    watcher.publish(scene, analysis, [])
-    for area in context.screen.areas if context.screen else ():
-        if area.type == "VIEW_3D":
-            area.spaces.active.region_3d.view_perspective = "CAMERA"
-    return f'New scene "{scene.name}". {analysis.reason}'
+        footage, shown = result
+        scene: Any = bpy.data.scenes.new(Path(footage.clip.source).stem)
+        scene.intentionality.method = context.scene.intentionality.method
+        if context.window:
+            context.window.scene = scene
+        analysis = analyze(add_footage(scene, footage, shown), scene.intentionality.method)
+        watcher.publish(scene, analysis, [])
+        for area in context.screen.areas if context.screen else ():
+            if area.type == "VIEW_3D":
+                area.spaces.active.region_3d.view_perspective = "CAMERA"
+        self.report({"INFO"}, f'New scene "{scene.name}". {analysis.reason}')
+        return {"FINISHED"}
 
 
-class INTENTIONALITY_OT_review_video(Stepped, bpy.types.Operator, ExportHelper):
+class INTENTIONALITY_OT_review_video(_WithFile, bpy.types.Operator, ExportHelper):
     """Render the scene in Workbench to an MP4, with the crosshairs, the label bar and the reasons on top"""
 
     bl_idname = "intentionality.review_video"
     bl_label = "Write Review Video"
 
+    doing = "Rendering the review"
     filename_ext = ".mp4"
     filter_glob: StringProperty(default="*.mp4", options={"HIDDEN"})
 
     @classmethod
     def poll(cls, context: Any) -> bool:
         cls.poll_message_set("Click Analyze Intentionality first")
-        return view.current(context.scene) is not None
+        return super().poll(context) and view.current(context.scene) is not None
 
     def invoke(self, context: Any, event: Any) -> Any:
         self.is_clicked = True
         return ExportHelper.invoke(self, context, event)
 
-    def steps(self, context: Any) -> Steps:
+    def steps(self, context: Any) -> Generator[float, None, Any]:
         from ...scene.review import review_video_steps
 
         scene, path = context.scene, Path(bpy.path.ensure_ext(bpy.path.abspath(self.filepath), ".mp4"))
@@ -112,8 +132,15 @@ class INTENTIONALITY_OT_review_video(Stepped, bpy.types.Operator, ExportHelper):
         if stale := watcher.stale_agents(scene):
             raise InputError(f"{stale[0]} was edited since it was analyzed. Analyze it again first")
         shown: Any = view.current(scene)
-        yield from review_video_steps(scene, shown.analysis, path)
-        return f"Wrote {path}"
+        try:
+            yield from review_video_steps(scene, shown.analysis, path)
+        except OSError as error:
+            raise InputError(f"Cannot write {path}: {error.strerror}") from None
+        return path
+
+    def finish(self, _context: Any, result: Any) -> set[str]:
+        self.report({"INFO"}, f"Wrote {result}")
+        return {"FINISHED"}
 
 
 CLASSES = (INTENTIONALITY_OT_import_video, INTENTIONALITY_OT_review_video)

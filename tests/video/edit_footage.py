@@ -1,0 +1,56 @@
+"""Run by the estimator's Python: FOOTAGE FOLDER writes the footage as other cameras would record it."""
+
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+
+FOCAL = 272
+
+
+def write(name, pictures, times=None, rotation=0, **options):
+    with av.open(str(Path(sys.argv[2], name)), "w", options=options) as file:
+        height, width = pictures[0].shape[:2]
+        stream = file.add_stream(
+            "libx264", 30, {"preset": "ultrafast", "crf": "18"}, width=width, height=height
+        )
+        if rotation:
+            stream.set_display_rotation(rotation)
+        for index, picture in enumerate(pictures):
+            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), format="rgb24")
+            frame.pts, frame.time_base = times[index] if times else index, Fraction(1, 30)
+            file.mux(stream.encode(frame))
+        file.mux(stream.encode())
+
+
+def tilted(picture, degrees):
+    lens = np.array([[FOCAL, 0, 160], [0, FOCAL, 120], [0, 0, 1]])
+    warp = lens @ cv2.Rodrigues(np.radians([-degrees, 0, 0]))[0] @ np.linalg.inv(lens)
+    return cv2.warpPerspective(picture, warp, (320, 240), borderMode=cv2.BORDER_REPLICATE)
+
+
+frames = [frame.to_ndarray(format="rgb24") for frame in av.open(sys.argv[1]).decode(video=0)]
+walk, fall = frames[30:75], frames[65:125]
+write("fall.mp4", fall)
+write("rotated.mp4", [np.rot90(picture) for picture in fall], rotation=-90)
+kept = [*range(0, 30, 3), *range(30, 60)]
+write("variable.mp4", [fall[index] for index in kept], kept)
+write("empty.mp4", [picture[:, 220:] for picture in walk])
+write(
+    "cut.mp4",
+    walk[:20]
+    + [picture[20:, 30:][::-1, ::-1].repeat(2, 0).repeat(2, 1)[:240, :320] for picture in walk[:5]]
+    + walk[20:],
+)
+write("tilting.mp4", [tilted(picture, np.interp(i, [15, 30], [-5, 9])) for i, picture in enumerate(walk)])
+write(
+    "two.mp4",
+    [np.hstack([one[:, 80:240], other[:, 80:240]]) for one, other in zip(fall, frames, strict=False)],
+)
+for name, options in (("short.mp4", {}), ("short_stream.mp4", {"movflags": "faststart"}), ("short.mkv", {})):
+    write(name, [picture[::4, ::4] for picture in frames], **options)
+    path = Path(sys.argv[2], name)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 3])

@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+from filming import FALL, FPS, LIE_DOWN, WALK, acted, filmed, joined, saved, saved_as_openpose
+
+from intentionality import video
+from intentionality.errors import InputError
+from intentionality.intent.analysis import analyze
+from intentionality.intent.result import Label
+from intentionality.video.smoothing import steady
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda records: video.read_footage(saved(tmp_path / "take.jsonl", records))
+
+
+def head_heights(body):
+    return body.skeleton.track("head")[:, 2]
+
+
+def without(records, frames):
+    return [{**record, "people": {}} if record.get("frame") in frames else record for record in records]
+
+
+@pytest.mark.parametrize("height", [0.4, 1.5, 4.0])
+@pytest.mark.parametrize("side", [0, 90, 200])
+def test_heights_are_true_from_any_side_and_tilt(read, height, side):
+    person = acted(FALL)
+    (body,) = read(filmed(person, height=height, side=side)).clip.bodies
+    assert np.abs(head_heights(body) - person[:, 0, 2]).max() < 0.25
+
+
+@pytest.mark.parametrize(
+    ("moves", "verdict"),
+    [(FALL, Label.NON_INTENTIONAL), (WALK, Label.INTENTIONAL), (LIE_DOWN, Label.INTENTIONAL)],
+)
+def test_the_same_rules_judge_people_in_video(read, moves, verdict):
+    assert analyze(read(filmed(acted(moves))).clip).verdict == verdict
+
+
+def test_joints_project_back_onto_the_person(read):
+    records = filmed(acted(WALK), height=3, noise=0)
+    footage = read(records)
+    heads = [record["people"]["0"][0][:2] for record in records[1:-1]]
+    assert np.abs(footage.camera.project(footage.clip.bodies[0].skeleton.track("head")) - heads).max() < 2
+
+
+def test_a_camera_that_tilts_up_lowers_nobody(read):
+    person = acted(WALK)
+    tilts = np.interp(np.arange(len(person)), [20, 35], [0, 1.3])
+    (body,) = read(filmed(person, tilts=tilts)).clip.bodies
+    assert np.ptp(head_heights(body)) < 0.2
+
+
+def test_frames_under_a_travelling_camera_are_unknown(read):
+    records = filmed(acted(FALL))
+    for record in records[25:70]:
+        record["unsteady"] = True
+    analysis = analyze(read(records).clip)
+    (segment,) = (segment for segment in analysis.agents[0].segments if segment.start <= 45 <= segment.end)
+    assert (segment.label, segment.rule) == (Label.UNKNOWN, "camera_moves")
+    assert analysis.verdict != Label.NON_INTENTIONAL
+
+
+def test_a_short_gap_is_bridged_and_a_long_one_is_unknown(read):
+    person = acted(WALK)
+    (body,) = read(without(filmed(person), {*range(10, 18), *range(35, 60)})).clip.bodies
+    assert [(gap.start, gap.stop, gap.rule) for gap in body.gaps] == [(35, 60, "not_seen")]
+    assert np.abs(head_heights(body) - person[:, 0, 2])[10:18].max() < 0.15
+
+
+def test_a_doubtful_pose_that_flips_is_no_fall(read):
+    records = filmed(acted(WALK))
+    for record in records[30:36]:
+        joints = np.array(record["people"]["0"])
+        joints[:, 1], joints[:, 2] = joints[:, 1].max(), 0.3
+        record["people"]["0"] = joints.tolist()
+    assert np.ptp(head_heights(read(records).clip.bodies[0])) < 0.25
+
+
+def test_a_cut_from_standing_to_lying_is_no_fall(read):
+    standing, lying = filmed(acted(WALK)), filmed(acted(LIE_DOWN)[-25:], side=120)
+    clip = read(joined(standing, lying)).clip
+    assert clip.cuts == (len(standing) - 2,)
+    assert len(clip.bodies) == 1
+    assert analyze(clip).verdict == Label.INTENTIONAL
+
+
+def test_many_shots_share_their_bodies(read):
+    shot = filmed(acted(WALK)[:12], acted(WALK, at=(1.5, 0, 0))[:12])
+    assert [body.name for body in read(joined(*[shot] * 20)).clip.bodies] == ["Person 1", "Person 2"]
+
+
+@pytest.mark.parametrize("points", [25, 18])
+@pytest.mark.parametrize("side", [0, 70])
+def test_openpose_keeps_a_faller_and_a_walker_apart(tmp_path, points, side):
+    records = filmed(acted(FALL, at=(-0.8, 0, 0)), acted(WALK, at=(0.8, 1, 0)), side=side)
+    folder = saved_as_openpose(tmp_path / "take", records, points)
+    assert video.is_video_source(folder)
+    verdicts = [agent.verdict for agent in analyze(video.read_video(folder)).agents]
+    assert sorted(verdicts) == [Label.INTENTIONAL, Label.NON_INTENTIONAL]
+
+
+def test_nobody_in_view_gets_a_plain_message(read):
+    with pytest.raises(InputError, match="No one is seen"):
+        read(without(filmed(acted(WALK)), range(3, 1000)))
+
+
+def test_smoothing_keeps_an_impact_sharper_than_it_keeps_jitter():
+    times = np.arange(60) / FPS
+    drop = np.maximum(4.9 - 4.9 * times**2, 0)[:, None]
+    jitter = np.random.default_rng(0).normal(0, 0.01, drop.shape)
+    plain, kept = (steady(drop, np.ones(60), FPS, 0.035, jolt) for jolt in (None, np.full(60, 0.7)))
+    assert np.abs(kept - drop).max() < np.abs(plain - drop).max() / 3
+    assert steady(jitter, np.ones(60), FPS, 0.035, np.full(60, 0.7)).std() < 0.7 * jitter.std()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_keypoints_give_finite_bodies(read, seed):
+    random = np.random.default_rng(seed)
+    records = filmed(acted(WALK)[: random.integers(10, 30)])
+    for record in records[1:-1]:
+        joints = random.choice([0, 1, 1000]) * random.normal(size=(15, 6))
+        joints[:, 2] = np.maximum(random.random(15) > 0.2, seed % 3 == 0)
+        record["people"]["0"] = joints[:, : 3 if seed % 2 else 6].tolist()
+    assert np.isfinite(read(records).clip.bodies[0].positions).all()
