@@ -1,7 +1,6 @@
 """Accuracy on characters: `uv run benchmarks/characters_accuracy.py DATA`, with mixamo, cmu and rigs in DATA.
 
-Each clip is judged with weights fitted to the other two folds. The last fold of Mixamo also took no part in
-choosing the cues.
+Each clip is judged with weights fitted to the other two folds.
 """
 
 import argparse
@@ -71,11 +70,6 @@ def report(examples: Sequence[Example], right: dict[str, dict[Example, bool]]) -
     sets = {name: [e for e in examples if e.data_set == name] for name in ("mixamo", "cmu", "rigs")}
     mixamo = sets["mixamo"]
     sets["mixamo without hits"] = [e for e in mixamo if e.family != "hit"]
-    sets |= {
-        f"{name}, last fold": [e for e in sets[name] if e.fold == FOLDS - 1]
-        for name in sets
-        if "mixamo" in name
-    }
     rows = [
         [name, str(len(s)), balanced(s, right["paper"]), balanced(s, right["physics"])]
         for name, s in sets.items()

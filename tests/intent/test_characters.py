@@ -151,3 +151,16 @@ def test_a_character_shoved_by_a_ball_did_not_mean_to_move():
 def test_each_rule_can_be_switched_off():
     assert agent(perform(WALK, TRIP), without=["collapse", "blow", "stumble"]).verdict == "intentional"
     assert agent(perform(WALK, STOP, FLINCH, IDLE), without=["collapse"]).verdict == "non_intentional"
+
+
+@pytest.mark.parametrize(("arms_in_step", "verdict"), [(False, "non_intentional"), (True, "intentional")])
+def test_thrashing_in_mid_air_is_a_fall_but_a_swimmers_strokes_are_not(arms_in_step, verdict):
+    def stroke(side, other):
+        arms = {f"upper_arm.{side}": -150, f"upper_arm.{other}": -40}
+        if arms_in_step:
+            arms = {"upper_arm": arms["upper_arm.L"]}
+        return 0.6, {"hips": 50, f"thigh.{side}": -60, f"shin.{other}": 60, **arms}
+
+    clip = perform([stroke("L", "R"), stroke("R", "L")] * 4)
+    hanging = replace(clip, bodies=(moved(clip, -clip.bodies[0].skeleton.track("hips")),))
+    assert analyze(edits.frames(hanging, np.arange(20, clip.frame_count))).verdict == verdict

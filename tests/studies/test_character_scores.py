@@ -14,7 +14,8 @@ pytestmark = pytest.mark.data
 
 @pytest.fixture(scope="module")
 def examples(data):
-    return read_examples([data(name) for name in ("mixamo", "cmu", "rigs")][0].parent)
+    (parent,) = {data(name).parent for name in ("mixamo", "cmu", "rigs")}
+    return read_examples(parent)
 
 
 def balanced(examples, method, leave_out=()):

@@ -15,7 +15,7 @@ from .evidence import Episode, Suspects
 from .figure import RATE, Figure, figure_of
 from .sequence import in_order
 
-SWITCHES = ("collapse", "blow", "stumble", "plunge")
+SWITCHES = ("collapse", "blow", "stumble", "plunge", "flailing")
 FEWEST_FRAMES = 3
 
 
@@ -64,6 +64,7 @@ def _episodes(figure: Figure, knocked: list[Episode], without: Collection[str]) 
         at, chance = weighed(falls.fall_suspects(figure))
         meant += falls.lowerings(figure, at[chance <= 0.5], chance[chance <= 0.5])
         accidents += falls.falls(figure, at[chance > 0.5], chance[chance > 0.5])
-    if "plunge" not in without:
-        accidents += flight.plunges(figure)
+    for rule, episodes_in in (("plunge", flight.plunges), ("flailing", flight.flailings)):
+        if rule not in without:
+            accidents += episodes_in(figure)
     return in_order(figure, [*meant, *accidents, *knocked], doubt)

@@ -14,7 +14,7 @@ WEIGHTS: dict[str, dict[str, float]] = json.loads(WEIGHTS_FILE.read_text())["rul
 
 @dataclass(frozen=True, eq=False)
 class Suspects:
-    """The moments that one rule looks at. Each cue grows with the sign of an accident that it is named for."""
+    """The moments that one rule looks at. Each cue grows with the sign that it is named for."""
 
     rule: str
     moments: np.ndarray

@@ -10,7 +10,9 @@ SAGGING = 0.08  # m below its height before, where the trunk has started down
 LONGEST_DESCENT = 3.0  # s, with a pause on the knees
 BUCKLED = 0.3  # m below its height before; a pause this low is part of the fall
 HESITATION = 0.15  # s; so is a pause this brief
-LONGEST_STAGGER = 1.0  # s between a jolt and the descent that it leads to
+LONGEST_STAGGER = 0.8  # s between a jolt and the descent that it leads to
+LONGEST_DAZE = 2.0  # s between a clear blow and that descent
+WHIP = 40.0  # rad/s² of the head; a sprint stays under it
 CALM = 0.1  # m/s of upset, as when standing
 CONTRAST = 2.0  # times the upset before it, for a stagger
 RISEN = 0.2  # m above where the trunk lay
@@ -29,14 +31,25 @@ def onset(figure: Figure, landing: int, earliest: int) -> int:
             break
         start = begin
     start += first
-    return start if figure.is_estimate else _stagger(figure, start, earliest)
+    if figure.is_estimate:
+        return start
+    struck = _first_whip(figure, start, earliest)
+    return _stagger(figure, start, earliest) if struck is None else struck
+
+
+def _first_whip(figure: Figure, descent: int, earliest: int) -> int | None:
+    """A blow that comes out of calm shortly before the descent."""
+    moments = np.arange(max(descent - samples(LONGEST_DAZE), earliest), descent + 1)
+    calm = around(figure.head_whip, moments, -1.0, -0.2).max(axis=1)
+    whips = moments[figure.head_whip[moments] > np.maximum(WHIP, CONTRAST * calm * (moments > samples(0.2)))]
+    return max(int(whips[0]) - 1, earliest) if len(whips) else None
 
 
 def _stagger(figure: Figure, descent: int, earliest: int) -> int:
     """The sharpest step up in upset that lasts until the descent."""
     moments = np.arange(max(descent - samples(LONGEST_STAGGER), earliest), descent + 1)
-    before = around(figure.upset, moments, -0.6, -0.1).mean(axis=1) + CALM
-    straight_after = around(figure.upset, moments, 0, 0.3).mean(axis=1) + CALM
+    before = around(figure.upset, moments, -0.6, -0.05).mean(axis=1) + CALM
+    straight_after = around(figure.upset, moments, 0, 0.15).mean(axis=1) + CALM
     until_descent = np.cumsum(figure.upset[moments][::-1])[::-1] / np.arange(len(moments), 0, -1) + CALM
     contrast = np.minimum(straight_after, CONTRAST * until_descent) / before
     contrast[(until_descent < before) & (moments < descent)] = 0

@@ -54,7 +54,7 @@ def fall_suspects(figure: Figure) -> Suspects:
 
 
 def _coarse_cues(figure: Figure, at: np.ndarray) -> dict[str, np.ndarray]:
-    """The same signs, from what a pose estimator gets right: the trunk's height, over half a second or more."""
+    """The same signs, from what a pose estimator gets right: the trunk's height over half a second."""
     height, ground = figure.trunk_height, _ground(figure, at)
     drop = (around(height, at, -1.6, -0.6) - around(height, at, -1.0, 0)).max(axis=1)
     return {

@@ -59,6 +59,11 @@ class Figure:
         return directions(self.joints[:, NECK] - self.joints[:, HIPS])
 
     @cached_property
+    def leftwards(self) -> np.ndarray:
+        left, right = SHOULDERS
+        return directions(self.joints[:, left] - self.joints[:, right])
+
+    @cached_property
     def activity(self) -> np.ndarray:
         """The mean speed of the joints."""
         return lengths(self.velocities).mean(axis=1)

@@ -1,19 +1,25 @@
-"""Time in the air: a jump starts with a push-off, and a plunge has none."""
+"""Time in the air: a jump starts with a push-off, and a plunge has none, even when it is played on the spot."""
 
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import ndimage
 
-from ...motion.signals import runs
+from ...motion.signals import lengths, rate_of_change, runs
 from ..result import Label
 from ..timeline import Finding
 from .evidence import Episode
-from .figure import RATE, Figure, samples
+from .figure import FEET, HANDS, HEAD, HIPS, NECK, RATE, Figure, samples
 
 PUSH_OFF = 1.2  # m/s upwards; a run's stride and standing up stay under it
 CLEARANCE = 0.15  # m that the lowest joint rises in a jump
 LONGEST_JUMP = 1.5  # s
 PLUNGE = 4.0  # m; further than anyone steps down
+FLAILING_SECONDS = 1.5
+FLAILING_SPEED = 0.25  # m/s of even the slowest hand or foot
+HOVERING = 0.12  # m/s of the hips; a swimmer or a crawler gets somewhere, and a walker bobs
+FLOORLESS = 4.0  # times faster than the hips that the lowest joint moves up and down: nothing is under it
+OFF_BALANCE = 0.9  # the spine's vertical part; someone climbing on the spot is upright
 
 
 def jumps(figure: Figure) -> Iterator[Episode]:
@@ -43,3 +49,30 @@ def plunges(figure: Figure) -> Iterator[Episode]:
         if stop == len(figure) and drop > PLUNGE and unchecked and not pushed:
             reason = f"Plunges {drop * figure.size:.2g} m in {(stop - start) / RATE:.1f} s with no push-off"
             yield Episode(start, stop, Finding(Label.NON_INTENTIONAL, "plunge", reason, 0.75))
+
+
+def flailings(figure: Figure) -> Iterator[Episode]:
+    """A game's falling loop: the hips hang in the air, off balance, and the limbs thrash out of step."""
+
+    def usual(values: np.ndarray) -> np.ndarray:
+        return ndimage.uniform_filter1d(values, samples(FLAILING_SECONDS), axis=0)
+
+    limbs = usual(lengths(figure.velocities[:, HANDS + FEET])).min(axis=1)
+    bobbing = usual(np.abs(figure.velocities[:, HIPS, 2]))
+    left, right = np.swapaxes(figure.velocities[:, HANDS], 0, 1)
+    right_mirrored = right - 2 * (right * figure.leftwards).sum(axis=1, keepdims=True) * figure.leftwards
+    flailing = (
+        (limbs > FLAILING_SPEED)
+        & (usual(lengths(figure.velocities[:, HIPS])) < HOVERING)
+        & (usual(np.abs(rate_of_change(figure.lowest, RATE))) > FLOORLESS * np.maximum(bobbing, 0.02))
+        & (usual(figure.heights[:, [HIPS, NECK, HEAD]].min(axis=1) - figure.lowest) > CLEARANCE)
+        & (usual(figure.spine[:, 2]) < OFF_BALANCE)
+        & (usual((left * right_mirrored).sum(axis=1)) < 0)  # a swimmer's arms mirror each other
+    )
+    for start, stop in runs(flailing):
+        if stop - start >= samples(FLAILING_SECONDS):
+            speed = limbs[start:stop].mean() * figure.size
+            reason = (
+                f"Hangs off balance with nothing under it, and every limb thrashes at {speed:.2g} m/s or more"
+            )
+            yield Episode(start, stop, Finding(Label.NON_INTENTIONAL, "flailing", reason, 0.65))

@@ -9,7 +9,7 @@ from ...motion.signals import lengths, rate_of_change
 from ..result import Label
 from ..timeline import Finding
 from .evidence import Episode, Suspects, ratio
-from .figure import FEET, HANDS, HIPS, RATE, SHOULDERS, Figure, around, level, samples
+from .figure import HANDS, HIPS, RATE, SHOULDERS, Figure, around, level, samples
 
 NOTICEABLE = 0.5  # m/s of upset; an idle sway stays under it
 APART = 0.3  # s between two jolts
@@ -29,20 +29,20 @@ def blow_suspects(figure: Figure) -> Suspects:
     at = jolts(figure)
     excursion = _head_excursion(figure, at)
     neck_bending = level(figure.spins[:, 2] - figure.spins[:, 1])
+    tipping_back = -(figure.spins[:, 2] * figure.leftwards).sum(axis=1)  # a duck goes forward
     bouncing = np.abs(rate_of_change(figure.trunk_velocity[:, 2], RATE))
-    reach = lengths(figure.joints[:, HANDS] - figure.joints[:, SHOULDERS])
     hips_above_feet = figure.heights[:, HIPS] - figure.lowest
     cues = {
         "head_whips": ratio(around(figure.head_whip, at, -0.15, 0.1).max(axis=1), 6),
         "neck_gives": ratio(around(neck_bending, at, -0.15, 0.1).max(axis=1), 0.6),
         "head_is_thrown": ratio(around(level(figure.head_velocity), at, -0.15, 0.1).max(axis=1), 0.15),
+        "head_snaps_back": ratio(around(tipping_back, at, -0.2, 0.1).max(axis=1), 0.6),
         "springs_back": 1 - excursion[:, -1] / (excursion.max(axis=1) + 1e-3),
-        "stays_grounded": -ratio(np.ptp(around(figure.lowest, at, -0.6, 0.8), axis=1), 0.05),
         "hips_stay_level": -ratio(np.ptp(around(figure.heights[:, HIPS], at, -0.6, 0.8), axis=1), 0.15),
         "no_push_off": -around(figure.trunk_velocity[:, 2], at, -0.3, 0.5).max(axis=1),
         "was_standing": np.minimum(around(hips_above_feet, at, -0.4, -0.1).mean(axis=1), STANDING_HIPS),
         "recovers_calmly": -ratio(around(bouncing, at, 0.3, 0.9).mean(axis=1), 1.2),
-        "arms_do_not_reach": -np.ptp(around(reach, at, -0.4, 0.5), axis=1).max(axis=1),
+        "arms_do_not_reach": -_reaching(figure, at),
     }
     return Suspects("blow", at, cues)
 
@@ -53,18 +53,23 @@ def stumble_suspects(figure: Figure) -> Suspects:
     on_feet = around(figure.spine[:, 2], at, -0.5, 0.8).min(axis=1) > 0
     at = at[on_feet & (around(figure.stepping, at, -0.5, 0.7).mean(axis=1) > STEPPING_SPEED)]
     swerving = level(rate_of_change(figure.trunk_velocity, RATE))
-    kick = np.ptp(figure.heights[:, FEET], axis=1)
     cues = {
         "head_whips": ratio(around(figure.head_whip, at, -0.15, 0.1).max(axis=1), 6),
         "head_is_shaken": ratio(around(figure.head_whip, at, -0.5, 0.7).mean(axis=1), 6),
         "trunk_lurches": ratio(_head_excursion(figure, at).max(axis=1), 0.15),
         "no_wind_up": -ratio(around(swerving, at, -0.7, -0.25).mean(axis=1), 1.2),
-        "was_stepping": ratio(around(figure.stepping, at, -0.3, -0.1).mean(axis=1), 0.15),
+        "arms_do_not_reach": -_reaching(figure, at),
+        "does_not_spin": -ratio(np.abs(around(figure.spins[:, 0, 2], at, -0.5, 0.7)).mean(axis=1), 1.0),
         "stays_grounded": -ratio(np.ptp(around(figure.lowest, at, -0.6, 0.8), axis=1), 0.05),
         "hips_stay_level": -ratio(np.ptp(around(figure.heights[:, HIPS], at, -0.6, 0.8), axis=1), 0.15),
-        "no_kick": -ratio(around(kick, at, -0.5, 0.6).max(axis=1), 0.075),
     }
     return Suspects("stumble", at, cues)
+
+
+def _reaching(figure: Figure, at: np.ndarray) -> np.ndarray:
+    """How far an arm extends or draws in, as it does in a punch or a throw."""
+    reach = lengths(figure.joints[:, HANDS] - figure.joints[:, SHOULDERS])
+    return np.ptp(around(reach, at, -0.4, 0.5), axis=1).max(axis=1)
 
 
 def _head_excursion(figure: Figure, at: np.ndarray) -> np.ndarray:

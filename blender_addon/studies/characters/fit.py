@@ -59,6 +59,9 @@ def sightings(examples: Sequence[Example]) -> list[Sighting]:
         weight = (1 if example.data_set == "mixamo" else OTHER_RIGS_WEIGHT) / 2
         found.append(Sighting(example, weight, _cues(example.clip)))
         found += [Sighting(example, weight / len(edited), _cues(clip)) for clip in edited]
+        if example.family == "getup":  # played backwards it lies down on purpose, which few clips do
+            lying_down = edits.frames(example.clip, np.arange(example.clip.frame_count)[::-1])
+            found.append(Sighting(example, 2 * weight, _cues(edits.between_holds(lying_down))))
     return found
 
 
