@@ -147,6 +147,7 @@ def test_a_linked_or_overridden_rig_is_read(library, overridden):
     scene.collection.children.link(cast)
     if overridden:
         cast.override_hierarchy_create(scene, bpy.context.view_layer, do_fully_editable=True)
+        scene.collection.children.unlink(cast)
         assert scene.objects["Figure"].override_library
     body = only_body(scene)
     np.testing.assert_allclose(body.skeleton.joints, joints, atol=1e-5)
