@@ -40,7 +40,12 @@ def _playing_bags(player: Any) -> list[Any]:
         return []
     if not HAS_SLOTS:
         return [player.action]
-    return [bag for bag in _bags(player.action) if bag.slot_handle == player.action_slot_handle]
+    if player.action_slot is None:
+        return []
+    # By a call, not through `channelbags`: Blender copies the whole path to a key for each key that it reads,
+    # and a call starts a new path. That makes `foreach_get` five times as fast.
+    bags = [strip.channelbag(player.action_slot) for layer in player.action.layers for strip in layer.strips]
+    return [bag for bag in bags if bag is not None]
 
 
 def slot_of(player: Any) -> Any:
