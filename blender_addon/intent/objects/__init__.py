@@ -1,0 +1,66 @@
+"""Judge objects by asking whether gravity, friction and contacts alone can explain their motion."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from ...motion.clip import Body, Clip
+from ...motion.contacts import Contact
+from ...motion.contacts.scenery import Scenery
+from ...motion.continuity import shots
+from ..result import Label
+from ..timeline import Finding, Timeline
+from .cue import figure
+from .evidence import FINDERS, cues_of
+from .mover import Mover, mover_of
+from .story import chapters
+
+SWITCHES = (*FINDERS, "contacts")
+TOO_BRIEF = Finding(Label.UNKNOWN, "too_short", "Too few frames between cuts to show what moves it", 0.0)
+IMPACT_RULES = ("struck", "rebound")
+
+
+def judge_objects(
+    clip: Clip, contacts: Sequence[Contact], without: Collection[str] = ()
+) -> dict[str, Timeline]:
+    """A timeline for each agent that is not a character. Up is +Z."""
+    involving = defaultdict(list)
+    for contact in () if "contacts" in without else contacts:
+        involving[contact.actor].append(contact)
+        involving[contact.target].append(contact)
+    scenery = Scenery(clip)
+    return {
+        body.name: _judge(body, clip, involving[body.name], scenery, without)
+        for body in clip.bodies
+        if not body.is_character
+    }
+
+
+def _judge(
+    body: Body, clip: Clip, contacts: Sequence[Contact], scenery: Scenery, without: Collection[str]
+) -> Timeline:
+    timeline = Timeline(clip.frame_count, TOO_BRIEF)
+    for shot in shots(body, clip):
+        mover = mover_of(body, shot, clip, scenery)
+        if mover is None:
+            continue
+        track = mover.track
+        inside = [contact for contact in contacts if contact.start < shot.stop and contact.stop > shot.start]
+        cues = cues_of(mover, inside, without)
+        if not cues:
+            timeline.paint(shot.start, shot.stop, _no_evidence(mover))
+            continue
+        for chapter in chapters(mover, cues, clip.frame_start):
+            start = track.frame(chapter.start) if chapter.start else shot.start
+            stop = track.frame(chapter.stop) if chapter.stop < len(track.speed) else shot.stop
+            timeline.paint(start, stop, chapter.finding)
+        timeline.impacts += [track.frame(cue.start) for cue in cues if cue.rule in IMPACT_RULES]
+    return timeline
+
+
+def _no_evidence(mover: Mover) -> Finding:
+    track = mover.track
+    if not track.moving.any():
+        return Finding(Label.UNKNOWN, "no_motion", "Does not move", 0.0)
+    speed = figure(float(track.speed[track.moving].mean()))
+    reason = f"Moves at about {speed} m/s with no sign of drive or of outside forces: it may coast or cruise"
+    return Finding(Label.UNKNOWN, "no_evidence", reason, 0.0)

@@ -1,0 +1,64 @@
+"""Motion that gravity and friction explain."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...motion.signals import runs
+from .cue import AT_A_BREAK, FAIR, HINT, Cue, figure, ramp
+from .mover import Mover
+
+SHORTEST = 0.15  # s
+WEIGHT_PER_SECOND = 1.5  # the longer physics explains it all, the less likely that is chance
+FRICTION_LOSS = (0.01, 0.3)  # of the speed; Blender's default damping takes 4% a second
+
+
+def falls_and_slopes(mover: Mover) -> Iterator[Cue]:
+    """Height is traded for speed, or speed for height."""
+    track = mover.track
+    felt = -mover.speeding * np.sign(mover.climb)
+    least = np.maximum(0.1 * mover.gravities[0] * np.abs(mover.climb), track.rest_speed / 2)
+    trading = (felt > least) & (felt < 2 * mover.gravities[1] * np.abs(mover.climb))
+    for start, stop in runs((trading | mover.flying) & ~track.jolted):
+        seconds = (stop - start) / track.rate
+        heights, speeds = track.positions[start : stop + 1, 2], track.speed[start:stop]
+        if seconds < SHORTEST or np.ptp(speeds) < 2 * track.rest_speed:
+            continue
+        weight, drop = min(WEIGHT_PER_SECOND * seconds, 2 * FAIR), float(heights.max() - heights[-1])
+        if mover.flying[start:stop].mean() > 0.7:
+            gravity = -float(np.median(track.acceleration[start:stop, 2]))
+            how = f"freely, at a gravity of {figure(gravity)} m/s²"
+            if heights.argmax() > 1 and start > track.blur:
+                yield Cue(start, stop, "fall", weight / 2, f"Flies {how}")
+            else:
+                what = f"Falls {figure(drop)} m" if drop > np.ptp(heights) / 2 else "Flies"
+                yield Cue(
+                    start,
+                    stop,
+                    "fall",
+                    weight + HINT * ramp(seconds, SHORTEST, 0.4),
+                    f"{what} {how}",
+                    AT_A_BREAK,
+                )
+        else:
+            rise = float(heights[-1] - heights[0])
+            if drop > np.ptp(heights) / 2:
+                reason = f"Gains no more speed than a drop of {figure(drop)} m gives it, up to {figure(speeds.max())} m/s"
+            else:
+                reason = f"Coasts {figure(rise)} m uphill, and slows from {figure(speeds[0])} m/s as it must"
+            yield Cue(start, stop, "slope", weight, reason)
+
+
+def friction(mover: Mover) -> Iterator[Cue]:
+    """A steady loss of speed, other than by climbing."""
+    track = mover.track
+    slowing = mover.speeding < -0.004 * track.speed + track.noise * track.rate / track.blur
+    for start, stop in runs(
+        mover.smooth & slowing & (mover.climb < 0.02 + 3 * track.noise / np.maximum(track.speed, 1e-9))
+    ):
+        seconds = (stop - start) / track.rate
+        first, last = float(track.speed[start]), float(track.speed[stop - 1])
+        share = ramp((first - last - 4 * track.noise) / first, *FRICTION_LOSS) ** 0.5
+        if seconds >= SHORTEST and share:
+            reason = f"Slows from {figure(first)} to {figure(last)} m/s over {figure(seconds)} s, as friction would make it"
+            yield Cue(start, stop, "friction", share * min(2 * WEIGHT_PER_SECOND * seconds, FAIR), reason)

@@ -1,0 +1,69 @@
+"""Energy that comes from nowhere: the body ends up faster or higher than any gravity could have made it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import ndimage
+
+from ...motion.signals import lengths, runs
+from .cue import FAIR, PROOF, STRONG, Cue, figure, ramp
+from .mover import Mover
+
+GAIN_SHARES = (0.05, 0.3)  # of the pace: a gain of speed that starts to count, and one that counts in full
+SUDDEN_SECONDS = 0.12  # a gain this quick may be a blow from something unseen
+LAUNCH_SECONDS = 0.2  # a gain that is over this soon after the start is how the shot was set going
+JUMP_SLOPE = 0.7  # sine; nothing unseen gets underneath to knock a body up this steeply
+
+
+def gains(mover: Mover) -> Iterator[Cue]:
+    track = mover.track
+    weakest, strongest = mover.gravities
+    rises = np.diff(mover.height, prepend=mover.height[0])
+    # Every rise is charged at the weakest gravity and every drop paid at the strongest, so this never
+    # grows on a passive body.
+    energy = track.speed**2 / 2 + np.cumsum(rises * np.where(rises > 0, weakest, strongest))
+    # A step with an impact in it cuts the corner, and seems slow.
+    energy = np.where(
+        ndimage.maximum_filter1d(track.jolted, 3),
+        ndimage.grey_closing(energy, track.blur + 1, mode="nearest"),
+        energy,
+    )
+    growth = np.diff(energy, prepend=energy[0])
+    for start, stop in runs(growth > 0.002 * track.rest_speed * track.pace):
+        if stop > track.steps_in(LAUNCH_SECONDS) and (cue := _gain(mover, start, stop, growth[start:stop])):
+            yield cue
+
+
+def _gain(mover: Mover, start: int, stop: int, growth: np.ndarray) -> Cue | None:
+    track = mover.track
+    total = float(growth.sum())
+    spin_spent = (
+        mover.spin_speed[start - 1] ** 2 - mover.spin_speed[min(stop, len(track.speed) - 1)] ** 2
+    ) / 2
+    first = float(track.speed[start - 1])
+    gained = np.sqrt(first**2 + 2 * max(total - max(spin_spent, 0.0), 0.0)) - first
+    gained -= mover.slip[start] + 4 * track.noise
+    share = ramp(gained / track.pace[start:stop].max(), *GAIN_SHARES) * ramp(
+        gained / track.rest_speed, 1.5, 4
+    )
+    if not share:
+        return None
+    shares = np.cumsum(growth) / total
+    seconds = (np.count_nonzero((shares > 0.05) & (shares < 0.9)) + 2 - track.blur) / track.rate
+    last = track.velocity[stop - 1]
+    speed = float(lengths(last))
+    rise = float(mover.height[stop - 1] - mover.height[start - 1])
+    takes_off = mover.flying[stop : stop + track.blur + 1].any() and last[2] > 0.3 * speed
+    if takes_off and (last[2] > JUMP_SLOPE * speed or mover.is_in_a_set):
+        return Cue(
+            start, stop, "jump", PROOF * share, f"Takes off at {figure(speed)} m/s with nothing to launch it"
+        )
+    if rise * mover.gravities[0] > total / 2:
+        reason = f"Climbs {figure(rise)} m without paying for it in speed"
+    else:
+        what = "Spins up" if mover.in_place else "Speeds up"
+        start_speed = f"{figure(first)}" if first > track.rest_speed else "rest"
+        reason = f"{what} from {start_speed} to {figure(speed)} m/s with nothing to push it"
+    weight = STRONG if mover.is_in_a_set else FAIR
+    weight += (PROOF - 2 - weight) * ramp(seconds, SUDDEN_SECONDS / 2, 2 * SUDDEN_SECONDS)
+    return Cue(start, stop, "self_propelled", weight * share, reason)

@@ -1,0 +1,154 @@
+"""What the rules measure on one object in one shot."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import ndimage
+
+from ...motion.clip import EARTH_GRAVITY, Body, Clip
+from ...motion.contacts.scenery import Scenery
+from ...motion.contacts.solids import is_ball
+from ...motion.contacts.track import Track, track_of
+from ...motion.continuity import body_size
+from ...motion.energy import spin
+from ...motion.signals import lengths, runs
+
+GRAVITY_RANGE = (0.35, 3.2)  # times the scene's: a hoop climbs on half of it, and snappy timing triples it
+STEADY_SECONDS = 0.2  # an acceleration that lasts this long is a measure of gravity
+SLIP_SHARE = 0.45  # of a knock: what spin can give back; 2/7 on a solid ball and 2/5 on a hollow one
+SLIP_SECONDS = 1.5
+PAUSE_SECONDS = 0.2  # a shorter standstill is a turning point
+IN_PLACE = 0.1  # of the speed of its rim or its parts: a centre slower than this goes nowhere
+
+
+@dataclass(frozen=True, eq=False)
+class Mover:
+    """Arrays have a row for each step of the track."""
+
+    body: Body
+    track: Track
+    scene_gravity: float
+    scenery: Scenery
+    in_place: bool  # the track is that of a turning rim or a moving part, since the centre stands still
+
+    @cached_property
+    def height(self) -> np.ndarray:
+        return (self.track.positions[1:, 2] + self.track.positions[:-1, 2]) / 2
+
+    @cached_property
+    def climb(self) -> np.ndarray:
+        """The sine of the path's slope."""
+        return self.track.velocity[:, 2] / np.maximum(self.track.speed, self.track.rest_speed)
+
+    @cached_property
+    def speeding(self) -> np.ndarray:
+        """The steady acceleration along the path."""
+        track = self.track
+        return np.einsum("si,si->s", track.acceleration, track.velocity) / np.maximum(track.speed, 1e-12)
+
+    @cached_property
+    def smooth(self) -> np.ndarray:
+        return self.track.moving & ~self.track.jolted
+
+    @cached_property
+    def resting(self) -> np.ndarray:
+        resting = ~self.track.moving
+        for start, stop in runs(resting):
+            resting[start:stop] = stop - start >= self.track.steps_in(PAUSE_SECONDS)
+        return resting
+
+    @cached_property
+    def flying(self) -> np.ndarray:
+        """Pulled straight down, and by nothing else."""
+        pull = self.track.acceleration
+        least = 2 * self.track.rest_speed + self.track.noise * self.track.rate / self.track.blur
+        return (-pull[:, 2] > least) & (lengths(pull[:, :2]) < 0.25 * -pull[:, 2])
+
+    @cached_property
+    def gravities(self) -> tuple[float, float]:
+        """The weakest and the strongest gravity that the motion may have been timed to."""
+        sloping = self.smooth & (np.abs(self.climb) > 0.1)
+        felt = np.where(sloping, -self.speeding / np.where(sloping, self.climb, 1.0), 0.0)
+        window = self.track.steps_in(STEADY_SECONDS)
+        low, high = ndimage.minimum_filter1d(felt, window), ndimage.maximum_filter1d(felt, window)
+        steady = low[(low > 0) & (low > 0.8 * high)]
+        weakest, strongest = (share * self.scene_gravity for share in GRAVITY_RANGE)
+        return 0.7 * steady.min(initial=weakest / 0.7), 1.5 * steady.max(initial=strongest / 1.5)
+
+    @cached_property
+    def slip(self) -> np.ndarray:
+        """The speed that unseen spin may still add, after a knock has left the body skidding."""
+        track = self.track
+        slip = np.zeros(len(track.speed))
+        sideways = lengths(track.acceleration[:, :2]) / track.rate
+        for jolt in track.jolts:
+            budget = SLIP_SHARE * float(lengths(jolt.change[:2]))
+            steps = slice(jolt.stop, jolt.stop + track.steps_in(SLIP_SECONDS))
+            skidding = (sideways[steps] > 0.01 * budget) | self.flying[steps] | track.jolted[steps]
+            skidding &= np.cumsum(sideways[steps]) < 1.2 * budget
+            skidding[:1] = True
+            stop = jolt.stop + 1 + int(np.append(skidding, False).argmin())
+            slip[jolt.stop : stop] = np.maximum(slip[jolt.stop : stop], budget)
+        return slip
+
+    @cached_property
+    def spin_speed(self) -> np.ndarray:
+        """The speed that would hold as much energy as the body's spin, or zero where that is unknown."""
+        body, track = self.body, self.track
+        if body.rotations is None or body.inertias is None or self.in_place:
+            return np.zeros(len(track.speed))
+        turning = spin(
+            body.rotations[track.first_frame : track.frame(len(track.speed)) + 1], track.rate * track.stride
+        )
+        turning = turning[track.stride // 2 :: track.stride][: len(track.speed)]
+        return np.sqrt(
+            np.einsum("fpi,pij,fpj->f", turning, body.inertias, turning).clip(0) / body.masses.sum()
+        )
+
+    @cached_property
+    def is_ball(self) -> bool:
+        return self.body.shape is not None and not self.in_place and is_ball(self.body.shape)
+
+    @cached_property
+    def is_in_a_set(self) -> bool:
+        """Whether it is seen to stand on scenery, so that what else could touch it would be seen too."""
+        if self.body.shape is None or self.in_place:
+            return False
+        lowest = self.track.positions[self.track.positions[:, 2].argmin()]
+        return any(self.scenery.touches(point, self.reach) for point in (lowest, self.track.positions[0]))
+
+    @property
+    def reach(self) -> float:
+        """From the centre to whatever may be touching the body."""
+        return 1.3 * body_size(self.body)
+
+
+def mover_of(body: Body, shot: slice, clip: Clip, scenery: Scenery) -> Mover | None:
+    """None if the shot is too short to judge."""
+    path = body.centre[shot]
+    if len(path) < 2:
+        return None
+    other = _path_in_place(body, shot, clip.fps)
+    in_place = (
+        other is not None
+        and _way(path) < IN_PLACE * _way(other)
+        and lengths(np.ptp(path, axis=0)) < body_size(body) / 2
+    )
+    track = track_of(other if other is not None and in_place else path, shot.start, clip.fps)
+    return track and Mover(body, track, clip.g or EARTH_GRAVITY, scenery, bool(in_place))
+
+
+def _way(path: np.ndarray) -> float:
+    return float(lengths(np.diff(path, axis=0)).sum())
+
+
+def _path_in_place(body: Body, shot: slice, fps: float) -> np.ndarray | None:
+    """That of the part that moves most or, unrolled onto a level line, that of the rim."""
+    if len(body.masses) > 1:
+        return body.positions[shot, int(body.positions[shot].var(axis=0).sum(axis=1).argmax())]
+    if body.rotations is None:
+        return None
+    turning = spin(body.rotations[shot, 0], fps)
+    axis = np.linalg.eigh(turning.T @ turning)[1][:, -1]
+    return np.outer(np.cumsum(turning @ axis) * body_size(body) / fps, (1.0, 0.0, 0.0))

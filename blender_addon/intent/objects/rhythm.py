@@ -1,0 +1,144 @@
+"""Bounces, hops and swings, judged from peak to peak so that any timing will do."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ...motion.signals import lengths, runs
+from .cue import FAIR, HINT, Cue, figure
+from .mover import Mover
+
+LOSSY = 0.95  # of the height: nothing real bounces back higher
+GAINING = 1.04
+LONGEST_SQUASH = 0.13  # s on the ground, beyond what the arcs themselves spend near it
+SHORTEST_HOP = 0.2  # s
+STEADY_RATIO = 1.7  # neighbouring bounces or swings differ by less than this in what they keep
+
+
+@dataclass(frozen=True)
+class _Dip:
+    """From one peak of the path to the next."""
+
+    start: int
+    bottom: int
+    stop: int
+    drop: float
+    rise: float
+    sharp: bool  # there is an impact at the bottom
+    pauses: bool
+
+    @property
+    def kept(self) -> float:
+        return self.rise / self.drop
+
+
+def _turning_points(values: np.ndarray, least: float) -> list[int]:
+    """Peaks and troughs by turns, at least that far apart, with the first and the last extreme."""
+    rising = np.diff(values) > 0
+    points, extreme, way = [], 0, 0
+    low = high = 0
+    for index in [*(np.flatnonzero(np.diff(rising)) + 1).tolist(), len(values) - 1]:
+        if not way:
+            low = index if values[index] < values[low] else low
+            high = index if values[index] > values[high] else high
+            if values[high] - values[low] > least:
+                points, extreme, way = [min(low, high)], index, 1 if high > low else -1
+        elif way * (values[index] - values[extreme]) > 0:
+            extreme = index
+        elif way * (values[extreme] - values[index]) > least:
+            points.append(extreme)
+            extreme, way = index, -way
+    return [*points, extreme] if way else []
+
+
+def _least_swing(mover: Mover) -> float:
+    track = mover.track
+    return 0.02 * track.rest_speed + 4 * track.noise * track.blur / track.rate
+
+
+def _dips(mover: Mover) -> list[_Dip]:
+    track, heights = mover.track, mover.track.positions[:, 2]
+    points = _turning_points(heights, _least_swing(mover))
+    dips = []
+    for start, bottom, stop in zip(points, points[1:], points[2:], strict=False):
+        drop, rise = float(heights[start] - heights[bottom]), float(heights[stop] - heights[bottom])
+        if drop < 0 or stop == len(heights) - 1:
+            continue
+        start += int(np.flatnonzero(heights[start:bottom] > heights[start] - 1e-3 * drop)[-1])
+        low = np.count_nonzero(heights[start:stop] < heights[bottom] + 0.05 * min(drop, rise))
+        pauses = low > LONGEST_SQUASH * track.rate + 0.1 * (stop - start) + track.blur - 2
+        around = slice(max(bottom - track.blur, 0), bottom + track.blur)
+        sharp = track.jolted[around].any() or mover.flying[start:stop].mean() > 0.7
+        dips.append(_Dip(start, bottom, stop, drop, rise, bool(sharp), bool(pauses)))
+    return dips
+
+
+def bounces_and_swings(mover: Mover) -> Iterator[Cue]:
+    dips = _dips(mover)
+    places = mover.track.positions[:, :2]
+    moves = [places[dip.stop] - places[dip.start] for dip in dips]
+    swings = np.array([_is_a_swing(mover, dip) for dip in dips], dtype=bool)
+    dying = np.array([dip.kept < LOSSY and not dip.pauses for dip in dips], dtype=bool)
+    to_and_fro, in_a_train = np.zeros((2, len(dips)), dtype=bool)
+    for index, (a, b) in enumerate(pairwise(dips)):
+        pair = slice(index, index + 2)
+        to_and_fro[pair] |= swings[pair].all() and moves[index] @ moves[index + 1] < 0
+        alike = max(a.kept, b.kept) < STEADY_RATIO * min(a.kept, b.kept) and b.drop < 1.2 * a.rise
+        in_a_train[pair] |= dying[pair].all() and alike and b.stop - b.start <= 1.1 * (a.stop - a.start) + 1
+    for dip, swing, dies, train in zip(dips, to_and_fro, dying, in_a_train, strict=True):
+        heights = f"{figure(dip.rise)} m after a drop of {figure(dip.drop)} m"
+        if swing and dip.kept < GAINING:
+            yield Cue(dip.start, dip.stop, "swing", HINT, f"Swings up {heights}, and never higher")
+        elif swing:
+            yield Cue(dip.start, dip.stop, "pumped", FAIR, f"Swings up {heights}: it pumps the swing")
+        elif dies and (dip.sharp or train):
+            yield Cue(
+                dip.start,
+                dip.stop,
+                "bounce",
+                HINT if train else HINT * 2 / 3,
+                f"Bounces back {heights}, as a dead weight does",
+            )
+        elif dip.sharp and not dip.pauses and _hops(mover, dip):
+            reason = f"Springs back {heights}, where a bounce would lose height"
+            yield Cue(dip.bottom, dip.stop, "hop", FAIR if dip.kept > GAINING else HINT + 0.5, reason)
+
+
+def _is_a_swing(mover: Mover, dip: _Dip) -> bool:
+    """Fastest at the bottom, and going sideways there."""
+    track = mover.track
+    bottom = lengths(track.velocity[dip.bottom - 1 : dip.bottom + 1].mean(axis=0)[:2])
+    top = max(track.speed[dip.start], track.speed[dip.stop - 1])
+    return bool(bottom > 0.7 * track.speed[dip.start : dip.stop].max() and bottom > 1.1 * top)
+
+
+def _hops(mover: Mover, dip: _Dip) -> bool:
+    """A passive body also springs higher when a bump turns its travel upward, but then it slows."""
+    track = mover.track
+    flies = (
+        mover.flying[dip.stop]
+        and mover.flying[dip.start]
+        and dip.stop - dip.start > SHORTEST_HOP * track.rate
+    )
+    before, after = lengths(track.velocity[[dip.start, dip.stop], :2])
+    spent = (before**2 - after**2) / (2 * mover.gravities[0])
+    return bool(flies and dip.rise - max(spent, 0.0) > LOSSY * dip.drop)
+
+
+def wobbles(mover: Mover) -> Iterator[Cue]:
+    """A to and fro that keeps its beat and dies away: a spring, a swing door, a boat."""
+    offsets = mover.track.positions - mover.track.positions.mean(axis=0)
+    along = offsets @ np.linalg.eigh(offsets.T @ offsets)[1][:, -1]
+    points = np.array(_turning_points(along, _least_swing(mover)), dtype=int)
+    if len(points) < 5:
+        return
+    sizes, beats = np.abs(np.diff(along[points])), np.diff(points)
+    kept = sizes[1:] / sizes[:-1]
+    dying = (kept < 0.985) & (np.abs(np.diff(beats)) <= 0.2 * beats[:-1] + 1)
+    dying[0] |= kept[0] < 0.985 and points[0] == 0
+    for first, last in runs(dying):
+        if last - first >= 3 and np.ptp(kept[first:last]) < 0.3:
+            reason = f"Sways {last - first + 1} times, from {figure(sizes[first])} m down to {figure(sizes[last])} m"
+            yield Cue(int(points[first]), int(points[last + 1]), "swing", HINT * (last - first), reason)

@@ -1,0 +1,52 @@
+"""What is known about one contact."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from ..clip import Body
+
+
+class ContactKind(StrEnum):
+    STRIKE = "strike"  # the actor runs into the target
+    PUSH = "push"  # the actor keeps the target moving, from behind or by towing it
+    CARRY = "carry"  # the target rides on the actor, or is held by it
+    TOUCH = "touch"  # they touch, and neither is seen to move the other
+
+
+@dataclass(frozen=True, eq=False)
+class Contact:
+    """`actor` acts on `target` from frame index `start` up to `stop`. One of them may be moving scenery."""
+
+    kind: ContactKind
+    actor: str
+    target: str
+    start: int
+    stop: int
+    normal: np.ndarray  # (3,) the unit vector from the actor into the target, at the start
+    speed: float  # m/s: how fast the actor's surface runs into the target, or at most takes it along
+    effect: float = 0.0  # m/s: how much a strike changes the velocity of the target's centre of mass
+    actor_part: str = ""  # the role of the bone that touches, on a character
+    target_part: str = ""
+    inferred: bool = False  # from the motion alone: no surfaces were seen to meet
+
+
+@dataclass(frozen=True, eq=False)
+class Touch:
+    """Two bodies that touch from `start` up to `stop`, before it is known who acts on whom.
+
+    The arrays have a row for each frame from `first`, which is a little earlier. A velocity is that of the
+    step to the next frame.
+    """
+
+    bodies: tuple[Body, Body]
+    first: int
+    start: int
+    stop: int
+    normals: np.ndarray  # (frames, 3) from the first body into the second
+    velocities: np.ndarray  # (2, frames, 3) of each surface where they touch
+    parts: np.ndarray  # (2, frames) bone roles, or ""
+    is_scenery: tuple[bool, bool]
+    nested: bool = False  # one is sunk deep into the other
+    inferred: bool = False

@@ -1,0 +1,132 @@
+"""A body's path at a steady working rate, with its jolts picked out from its smooth motion."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import ndimage
+
+from ..signals import lengths, runs
+
+WORKING_RATE = 30.0  # Hz; faster clips are thinned to about this, so that the frame rate changes nothing
+FEWEST_SAMPLES = 4
+SLOWEST_MOTION = 0.05  # m/s; slower is rest, unless the whole motion is that small
+REST_SHARES = (0.004, 0.03)  # of the top speed: the bounds on what counts as rest
+PACE_SECONDS = 1.0  # a change of speed is large or small beside the top speed in a window this long
+JOLT_SHARE = 0.05  # of the pace: the smallest sudden change of velocity that counts
+TOLERATED_NOISE = 0.006  # of the usual speed; noisier paths are smoothed
+LONGEST_BLUR = 0.1  # s
+FOURTH_DIFFERENCE_GAIN = 70**0.5  # what a fourth difference multiplies white noise by
+
+
+@dataclass(frozen=True)
+class Jolt:
+    """A sudden change of velocity: step `start - 1` is the last before it, and `stop - 1` the first after."""
+
+    start: int
+    stop: int
+    before: np.ndarray
+    after: np.ndarray
+    change: np.ndarray  # without what steady forces, such as gravity, add meanwhile
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """Step `i` leads from position `i` to the next. Every array but `positions` has a row for each step."""
+
+    first_frame: int
+    stride: int  # frames in a step
+    rate: float  # steps a second
+    positions: np.ndarray
+    noise: float  # m/s that the source's jitter leaves in a velocity
+    blur: int  # steps that one jolt can spread over
+
+    def frame(self, step: int) -> int:
+        return self.first_frame + step * self.stride
+
+    def step(self, frame: int) -> int:
+        return min(max((frame - self.first_frame) // self.stride, 0), len(self.speed))
+
+    def steps_in(self, seconds: float) -> int:
+        return max(1, round(seconds * self.rate))
+
+    @cached_property
+    def velocity(self) -> np.ndarray:
+        return np.diff(self.positions, axis=0) * self.rate
+
+    @cached_property
+    def speed(self) -> np.ndarray:
+        return lengths(self.velocity)
+
+    @cached_property
+    def pace(self) -> np.ndarray:
+        return ndimage.maximum_filter1d(self.speed, self.steps_in(PACE_SECONDS) | 1)
+
+    @cached_property
+    def rest_speed(self) -> float:
+        top = float(self.speed.max())
+        return max(min(SLOWEST_MOTION, REST_SHARES[1] * top), REST_SHARES[0] * top, 4 * self.noise, 1e-9)
+
+    @cached_property
+    def moving(self) -> np.ndarray:
+        return self.speed > self.rest_speed
+
+    @cached_property
+    def _changes(self) -> np.ndarray:
+        changes = np.diff(self.velocity, axis=0)
+        return np.concatenate([changes[:1], changes])
+
+    @cached_property
+    def acceleration(self) -> np.ndarray:
+        """That of the steady forces alone."""
+        return ndimage.median_filter(self._changes, (2 * self.blur + 1, 1), mode="mirror") * self.rate
+
+    @cached_property
+    def jolted(self) -> np.ndarray:
+        steady = self.acceleration / self.rate
+        least = JOLT_SHARE * self.pace + self.rest_speed / 2 + 3 * self.noise
+        jolted = lengths(self._changes - steady) > np.maximum(least * 2 / self.blur, 0.6 * lengths(steady))
+        jolted[0] = False
+        return jolted
+
+    @cached_property
+    def jolts(self) -> list[Jolt]:
+        found = []
+        for start, stop in runs(self.jolted):
+            before, after = self.velocity[start - 1], self.velocity[stop - 1]
+            steady = self.acceleration[start:stop].sum(axis=0) / self.rate
+            found.append(Jolt(start, stop, before, after, after - before - steady))
+        return found
+
+
+def stride_at(fps: float) -> int:
+    return max(1, round(fps / WORKING_RATE))
+
+
+def track_of(path: np.ndarray, start: int, fps: float) -> Track | None:
+    """Of a (frames, 3) path from frame `start`, unless it is too short. All tracks share their frames."""
+    stride = stride_at(fps)
+    first = -(-start // stride) * stride
+    positions = np.asarray(path[first - start :: stride], dtype=float)
+    if len(positions) < FEWEST_SAMPLES:
+        return None
+    rate = fps / stride
+    jitter, usual_step = _jitter(positions)
+    # A Gaussian blur of w samples leaves 0.38 / w^1.5 of the jitter in a step.
+    width = min((0.38 * jitter / (TOLERATED_NOISE * usual_step)) ** (2 / 3), LONGEST_BLUR * rate)
+    if width < 0.6:
+        return Track(first, stride, rate, positions, 2**0.5 * jitter * rate, blur=2)
+    margin = int(4 * width) + 1
+    padded = np.pad(positions, ((margin, margin), (0, 0)), mode="reflect", reflect_type="odd")
+    positions = ndimage.gaussian_filter1d(padded, width, axis=0)[margin:-margin]
+    return Track(first, stride, rate, positions, 0.38 * jitter * rate / width**1.5, round(2 + 2.5 * width))
+
+
+def _jitter(positions: np.ndarray) -> tuple[float, float]:
+    """The noise of tracking or rounding, which unlike a jolt is on every frame, and the usual step. In m."""
+    steps = lengths(np.diff(positions, axis=0))
+    roughness = lengths(np.diff(positions, 4, axis=0))[steps[1:-2] > 0]
+    if len(roughness) < 3 * FEWEST_SAMPLES:
+        return 0.0, 1.0
+    low = np.sort(roughness)[len(roughness) // 5]
+    return float(low) / FOURTH_DIFFERENCE_GAIN, float(steps @ steps / steps.sum())
