@@ -4,6 +4,7 @@ A line is one sample: milliseconds; x, y and degrees for the big triangle, the l
 circle; the door's angle. Y points down, angles run clockwise, and an absent shape is all zeros.
 """
 
+import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -142,7 +143,7 @@ def _parse_by_line(lines: Sequence[str]) -> np.ndarray:
     samples: list[list[str]] = []
     for number, line in enumerate(lines, 1):
         cells = _cells(line)
-        is_title = not samples and not _is_sample(cells) and not all(map(_is_numeric, cells))
+        is_title = not samples and not _is_sample(cells) and not any(map(_is_number, cells[:1]))
         if not cells or is_title:
             continue
         if len(cells) != len(COLUMNS):
@@ -181,12 +182,12 @@ def _cells(line: str) -> list[str]:
     return cells
 
 
-def _is_numeric(cell: str) -> bool:
-    return cell.lstrip("+-\u2212.,")[:1].isdigit()
+def _is_number(cell: str) -> bool:
+    return re.fullmatch(r"[-+\u2212.,]*\d[\d.,]*(e[-+]?\d+)?", cell, re.IGNORECASE) is not None
 
 
 def _is_sample(cells: Sequence[str]) -> bool:
-    return sum(map(_is_numeric, cells)) > len(COLUMNS) / 2
+    return sum(map(_is_number, cells)) > len(COLUMNS) / 2
 
 
 _SOLIDS = {name: prism(outline) for name, outline in OUTLINES.items()}

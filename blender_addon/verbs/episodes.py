@@ -6,20 +6,22 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..motion.signals import lengths, runs
+from ..motion.signals import directions, lengths, runs
 from .curves import RATE, blur
 from .movers import Mover
 
 IDLE = 0.08  # body lengths a second, of the centre or the rim
 SLIGHTEST = 0.15  # body lengths in all: less is a twitch of the hand that animated it
-PAUSE = 1.0  # s of rest that ends an action
+PAUSE = 1.5  # s of rest that ends an action
 BRIEFEST, LONGEST = 0.8, 12.0  # s of a phase; nine in ten of the examples are no longer
-TRAVEL = 0.35  # body lengths a second of headway
-HEADWAY = 0.5  # of the speed: with less, the agent goes to and fro
-TREND = 0.5  # s over which headway is measured
+TRAVEL = 0.5  # body lengths a second of headway
+# Seconds, and the share of the speed that must be headway over them: a wobbly route, or a smooth curve.
+HEADWAYS = ((0.5, 0.5), (0.15, 0.7))
 # Distances are in units of the distance at which the two touch.
+TOUCH = 1.1
 NEAR = 2.0
 IN_SIGHT = 4.0
+ORBIT = 4.0  # radians; merely passing by sweeps less than π
 GLANCES = 16  # moments of an episode at which the others are looked at
 
 
@@ -30,6 +32,7 @@ class Episode:
     stop: int
     other: int | None = None
     engagement: float = 0.0  # the chance that it is about the other
+    answered: bool = False  # whether the other moves meanwhile
 
     @property
     def span(self) -> slice:
@@ -50,7 +53,16 @@ def find_episodes(movers: Sequence[Mover]) -> list[Episode]:
             glances = np.linspace(start, stop - 1, GLANCES).astype(int)
             engagement = _engagement(centres[:, glances], radii, active[:, glances], index)
             other = int(np.argmax(engagement))
-            episodes.append(Episode(index, start, stop, other if other != index else None, engagement[other]))
+            episodes.append(
+                Episode(
+                    index,
+                    start,
+                    stop,
+                    other if other != index else None,
+                    float(engagement[other]),
+                    bool(active[other, glances].any()),
+                )
+            )
     return episodes
 
 
@@ -73,14 +85,25 @@ def _phases(mover: Mover, active: np.ndarray, speed: np.ndarray) -> Iterator[tup
     for start, stop in runs(active):
         if stop - start < 3:
             continue
-        velocity = np.gradient(mover.centre[start:stop], axis=0) * RATE / mover.length
-        headway = lengths(np.column_stack([blur(axis, TREND) for axis in velocity.T]))
-        travelling = headway > np.maximum(TRAVEL, HEADWAY * blur(lengths(velocity), TREND))
+        travelling = _travelling(mover.centre[start:stop] / mover.length)
         for first, last in pairwise(start + _changes(travelling)):
             pieces = int(np.ceil((last - first) / (LONGEST * RATE)))
             for piece in pairwise(np.linspace(first, last, pieces + 1).astype(int).tolist()):
                 if speed[slice(*piece)].sum() / RATE > SLIGHTEST:
                     yield piece
+
+
+def _travelling(path: np.ndarray) -> np.ndarray:
+    velocity = np.gradient(path, axis=0) * RATE
+    speed = blur(lengths(velocity), HEADWAYS[0][0])
+    return np.any(
+        [
+            lengths(np.column_stack([blur(axis, seconds) for axis in velocity.T]))
+            > np.maximum(TRAVEL, share * speed)
+            for seconds, share in HEADWAYS
+        ],
+        axis=0,
+    )
 
 
 def _changes(state: np.ndarray) -> np.ndarray:
@@ -98,11 +121,15 @@ def _engagement(centres: np.ndarray, radii: np.ndarray, active: np.ndarray, agen
     alike = np.einsum("bti,ti->b", steps, steps[agent]) / (
         np.linalg.norm(steps, axis=(1, 2)) * np.linalg.norm(steps[agent]) + 1e-9
     )
+    bearings = directions(centres[agent] - centres)
+    orbit = lengths(np.cross(bearings[:, :-1], bearings[:, 1:]).sum(axis=1))
     cues = [
-        0.9 * _within(usual, NEAR),  # stays close
+        0.95 * _within(gaps.min(axis=1), TOUCH),  # touches
+        _within(usual, NEAR) * (0.3 + 0.4 * active.mean(axis=1)),  # stays close, and may get an answer
         0.95 * _within(last, NEAR) * _within(last / (first + 1e-9), 0.75),  # comes close
         0.5 * _within(first, NEAR) * _within(first / (last + 1e-9), 0.75),  # goes away
         0.9 * _within(usual, IN_SIGHT) * active.mean(axis=1) * alike.clip(0, 0.6) / 0.6,  # goes along
+        0.95 * _within(usual, IN_SIGHT) * (1 - _within(orbit, ORBIT)),  # goes round
     ]
     chance = np.max(cues, axis=0) * (1 - 0.02 * usual.clip(0, 5))  # of two alike, the nearer
     chance[agent] = 0

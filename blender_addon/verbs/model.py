@@ -113,6 +113,11 @@ def _load(path: Path, modified: int) -> Model:
             recognisers = {
                 count: _unpack(file, kind) for count, kind in KINDS.items() if f"{kind}.verbs" in file
             }
+            if not recognisers:
+                raise KeyError("verbs")
+            for count, recogniser in recognisers.items() if path != SHIPPED else ():
+                # A trial shows that its arrays fit together.
+                recogniser.probabilities([Sketch(np.ones((count, 16), complex), np.zeros((count, 16)))])
             return Model(recognisers, str(file["credit"]))
     except (KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile):
         raise InputError(f"{path.name} is not a model that train-verbs wrote") from None

@@ -13,6 +13,7 @@ from .curves import RATE, Sketch
 
 LENGTH_PER_RADIUS = 3**0.5  # the model's unit is a triangle's side
 RADIUS_PER_LEG = 0.5  # two people touch at about a leg's length apart
+HEIGHT_PER_RADIUS = 4.0  # a character's unit is its height, about two legs
 SIDE_VIEW = 0.5  # motion is seen from the side once it rises by this share of its depth
 LEVEL = 1e-3  # body lengths of rise and fall that are only rounding
 TELEPORT = 3.0  # radii in one frame
@@ -31,16 +32,20 @@ class Mover:
     known: np.ndarray  # (samples,); False in gaps, and across cuts and teleports
     limbs: np.ndarray | None = None  # (samples,) a rig's speed about its own centre, in m/s
     acts: bool = True  # False for one that can only be a target
+    is_character: bool = False
 
     @property
     def length(self) -> float:
-        return self.radius * LENGTH_PER_RADIUS
+        return self.radius * (HEIGHT_PER_RADIUS if self.is_character else LENGTH_PER_RADIUS)
+
+    def travel(self, span: slice = slice(None)) -> float:
+        return float(lengths(np.diff(self.centre[span], axis=0)).sum())
 
 
 def find_movers(clip: Clip) -> list[Mover]:
-    """The agents, and whatever else may be acted on: characters, and things that move."""
+    """The agents, and the characters that stand still, who may be acted on."""
     clip = upright(clip)
-    others = [body for body in clip.scenery if body.is_character or np.ptp(body.centre, axis=0).any()]
+    others = [body for body in clip.scenery if body.is_character]
     bodies = [*clip.bodies, *others]
     limits.check_size(int(clip.frame_count * RATE / clip.fps), parts=len(bodies))
     return [_mover(body, clip, index < len(clip.bodies)) for index, body in enumerate(bodies)]
@@ -54,7 +59,7 @@ def unit_of(movers: Sequence[Mover]) -> float:
 def flatten(movers: Sequence[Mover], span: slice = slice(None), unit: float | None = None) -> Sketch:
     """The movers as flat shapes, seen from above or, if they rise and fall, from the side."""
     centres = np.array([_unbroken(mover, span) for mover in movers]) / (unit or unit_of(movers))
-    right, top = _view(centres, travels_sideways=movers[0].limbs is not None)
+    right, top = _view(centres, travels_sideways=movers[0].is_character)
     picture = right + 1j * top
     headings = [_heading(mover.axes[span] @ picture, from_side=top[2] > 0) for mover in movers]
     return Sketch(centres @ picture, np.array(headings))
@@ -101,7 +106,7 @@ def _mover(body: Body, clip: Clip, acts: bool) -> Mover:
         joints = body.skeleton.joints - body.centre[:, None]
         limbs = sample(lengths(np.diff(joints, axis=0, prepend=joints[:1])).mean(axis=1) * clip.fps, frames)
     centre, axes = (sample(values.astype(float), frames) for values in (body.centre, _axes(body)))
-    return Mover(body.name, radius, centre, axes, known, limbs, acts)
+    return Mover(body.name, radius, centre, axes, known, limbs, acts, body.is_character)
 
 
 def _radius(body: Body) -> float:

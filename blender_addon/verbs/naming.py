@@ -1,33 +1,28 @@
 """Name the actions in a clip."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..motion.clip import Clip
-from ..motion.signals import lengths
 from .curves import RATE, STILL, Sketch
+from .domain import beyond_shapes
 from .episodes import PAUSE, Episode, find_episodes
 from .features import measure
-from .model import Model, Recogniser, load_model
+from .model import BATCH, Model, Recogniser, load_model
 from .movers import Mover, find_movers, flatten
 from .result import Abstention, Action, Guess, Naming
-from .vocabulary import MUTUAL
+from .vocabulary import BOTH_MOVE, MIMED, MUTUAL
 
 RUNNERS_UP = 3
-NEGLIGIBLE = 0.1  # a chance of being alone, or of not being, that is not worth weighing
 SAME_SIZE = 0.05  # the share by which two radii may differ
-SHARPNESS = 0.7  # an episode that we cut is less telling than a whole example
-FAINTEST = 0.12  # the least probability at which a verb is given
-LEAD_IN = 0.0
-FREQ = 1.0
-LIMB_SHARE = 1.0  # limbs that move faster than this times the whole body are the action themselves
+FAINTEST = 0.22  # the least probability at which a verb is given
+ONE_SIDED = 0.2  # what is left of the odds of a verb that takes two, if the other keeps still
 
 UNSURE = "No verb stands out"
 STRANGE = "Unlike any motion that the model learned from"
-LIMBS = "The action is in the limbs, and the model sees only the body's path"
 
 Roles = tuple[int, ...]  # the agent, and its target if it has one
 
@@ -81,7 +76,7 @@ def name_actions(clip: Clip, model: Model | None = None) -> Naming:
 def leading_roles(movers: Sequence[Mover]) -> list[Mover]:
     """Of two, the agent is the larger, as in the game. Of two alike, it is the one that moves farther."""
     if len(movers) == 2 and abs(np.log(movers[0].radius / movers[1].radius)) < SAME_SIZE:
-        return sorted(movers, key=lambda mover: (not mover.acts, -_travel(mover)))
+        return sorted(movers, key=lambda mover: (not mover.acts, -mover.travel()))
     return sorted(movers, key=lambda mover: (not mover.acts, -mover.radius))
 
 
@@ -99,41 +94,46 @@ def _main_roles(movers: Sequence[Mover], episodes: Sequence[Episode]) -> list[Mo
 def _ranking(cast: Sequence[Mover], model: Model) -> tuple[Guess, ...]:
     if len(cast) not in model.recognisers:
         cast = cast[:1]
-    if len(cast) not in model.recognisers or not cast[0].acts or _is_in_the_limbs(cast[0], slice(None)):
+    if len(cast) not in model.recognisers or not cast[0].acts or beyond_shapes(cast[0]):
         return ()
     recogniser, sketch = model.recognisers[len(cast)], flatten(cast).trimmed()
     if (abs(np.diff(sketch.points)) + abs(np.diff(sketch.headings))).sum() <= STILL:
         return ()
     (chances,) = recogniser.probabilities([sketch])
-    return _guesses(dict(zip(recogniser.verbs, chances.tolist(), strict=True)))
+    return _guesses(_possible(recogniser.verbs, chances, cast[0]))
 
 
 def _read(episodes: Sequence[Episode], movers: Sequence[Mover], model: Model) -> list[_Reading]:
     """Weigh each episode as a lone action and as one with the other, by how engaged the two are."""
-    readings = [_Reading(episode.agent, episode.start, episode.stop, {}) for episode in episodes]
-    in_limbs = [_is_in_the_limbs(movers[episode.agent], episode.span) for episode in episodes]
+    readings = {
+        e: _Reading(e.agent, e.start, e.stop, {}, beyond_shapes(movers[e.agent], e.span)) for e in episodes
+    }
     for count, recogniser in model.recognisers.items():
-        weights = [episode.engagement if count == 2 else 1 - episode.engagement for episode in episodes]
-        least = NEGLIGIBLE if count == 2 else 0.2 * (2 in model.recognisers)
-        asked = [index for index, weight in enumerate(weights) if weight > least and not in_limbs[index]]
-        if not asked:
-            continue
-        cases = [_case(episodes[index], movers, recogniser, count) for index in asked]
-        roles, sketches, measures = zip(*cases, strict=True)
-        chances = recogniser.probabilities(sketches, np.array(measures)) ** SHARPNESS
-        chances *= recogniser.arrays["frequency"] ** FREQ
-        chances /= chances.sum(axis=1, keepdims=True)
-        familiar = recogniser.strangeness(np.array(measures)) <= recogniser.arrays["strangest"]
-        for row in np.flatnonzero(familiar):
-            keys = [(verb, roles[row]) for verb in recogniser.verbs]
-            index = asked[row]
-            readings[index].chances.update(zip(keys, (weights[index] * chances[row]).tolist(), strict=True))
-    return [
-        replace(
-            r, doubt=LIMBS if limbs else STRANGE if not r.chances else UNSURE * (r.probability < FAINTEST)
-        )
-        for r, limbs in zip(readings, in_limbs, strict=True)
-    ]
+        weights = {e: _weight(e, count, model) for e, reading in readings.items() if not reading.doubt}
+        asked = [episode for episode, weight in weights.items() if weight > FAINTEST]
+        for first in range(0, len(asked), BATCH):
+            for episode, roles, chances in _consult(recogniser, count, asked[first : first + BATCH], movers):
+                readings[episode].chances.update(
+                    ((v, roles), weights[episode] * p) for v, p in chances.items()
+                )
+    return [replace(reading, doubt=reading.doubt or _doubt(reading)) for reading in readings.values()]
+
+
+def _weight(episode: Episode, count: int, model: Model) -> float:
+    together = episode.engagement if 2 in model.recognisers else 0.0
+    return together if count == 2 else 1 - together
+
+
+def _consult(
+    recogniser: Recogniser, count: int, episodes: Sequence[Episode], movers: Sequence[Mover]
+) -> Iterator[tuple[Episode, Roles, dict[str, float]]]:
+    """For each episode that is not too strange: who has which role, and the chance of each verb."""
+    roles, sketches, measured = zip(*(_case(e, movers, recogniser, count) for e in episodes), strict=True)
+    measures, verbs = np.array(measured), recogniser.verbs
+    odds = recogniser.probabilities(sketches, measures) * recogniser.arrays["frequency"]
+    odds[np.ix_([not e.answered for e in episodes], [verb in BOTH_MOVE for verb in verbs])] *= ONE_SIDED
+    for row in np.flatnonzero(recogniser.strangeness(measures) <= recogniser.arrays["strangest"]):
+        yield episodes[row], roles[row], _possible(verbs, odds[row], movers[roles[row][0]])
 
 
 def _case(
@@ -142,17 +142,21 @@ def _case(
     roles = (episode.agent,) if count == 1 or episode.other is None else (episode.agent, episode.other)
     sketch = flatten([movers[index] for index in roles], episode.span).trimmed()
     measures = measure(sketch)
-    if len(roles) == 2 and movers[roles[1]].acts and recogniser.leads(measures) < 0:
+    if count == 2 and episode.answered and movers[roles[1]].acts and recogniser.leads(measures) < 0:
         return roles[::-1], sketch.swapped(), measure(sketch.swapped())
     return roles, sketch, measures
 
 
-def _is_in_the_limbs(mover: Mover, span: slice) -> bool:
-    return mover.limbs is not None and mover.limbs[span].sum() / RATE > LIMB_SHARE * _travel(mover, span)
+def _possible(verbs: Sequence[str], odds: np.ndarray, agent: Mover) -> dict[str, float]:
+    kept = {
+        v: p for v, p in zip(verbs, odds.tolist(), strict=True) if not (agent.is_character and v in MIMED)
+    }
+    total = sum(kept.values()) + 1e-30
+    return {verb: share / total for verb, share in kept.items()}
 
 
-def _travel(mover: Mover, span: slice = slice(None)) -> float:
-    return float(lengths(np.diff(mover.centre[span], axis=0)).sum())
+def _doubt(reading: _Reading) -> str:
+    return STRANGE if not reading.chances else UNSURE if reading.probability < FAINTEST else ""
 
 
 def _without_echoes(readings: Sequence[_Reading]) -> list[_Reading]:

@@ -4,7 +4,6 @@ import argparse
 import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -71,21 +70,19 @@ def fit_all(examples: Sequence[Example], seed: int) -> dict[int, Fit]:
         if len(sizes) < 2 or size < FEWEST:
             raise InputError(
                 f"Training needs two verbs or more, with {FEWEST} examples of each. "
-                f'Among the {KINDS[count]}-character examples there are {len(sizes)} verbs, and "{verb}" has {size}'
+                f'With {KINDS[count]} acting there are {len(sizes)} verbs, and "{verb}" has {size}'
             )
-
-    def fit(group: Sequence[Example]) -> Fit:
-        return fit_recogniser([e.sketch.trimmed() for e in group], [e.verb for e in group], seed)
-
-    with ThreadPoolExecutor() as pool:
-        return dict(zip(groups, pool.map(fit, groups.values()), strict=True))
+    return {
+        count: fit_recogniser([e.sketch.trimmed() for e in group], [e.verb for e in group], seed)
+        for count, group in groups.items()
+    }
 
 
 def with_frequencies(model: Model, stories: Iterable[Sequence[str]]) -> Model:
-    """The game dealt every verb equally often. Stories use some far more than others."""
+    """The game dealt all verbs alike, and stories do not. A few are weak evidence, hence the root."""
     counts = Counter(verb for verbs in stories for verb in set(verbs))
     recognisers = {
-        size: Recogniser({**r.arrays, "frequency": np.array([counts[verb] + UNSEEN for verb in r.verbs])})
+        size: Recogniser({**r.arrays, "frequency": np.sqrt([counts[verb] + UNSEEN for verb in r.verbs])})
         for size, r in model.recognisers.items()
     }
     return Model(recognisers, model.credit)

@@ -23,7 +23,7 @@ MENU_TEXT = "Shape Trajectories (.txt)"
 
 
 class INTENTIONALITY_OT_name_actions(Stepped, bpy.types.Operator):
-    """Say who does what to whom, and when. With nothing useful selected, name all that moves"""
+    """Say who in this scene does what to whom, and when"""
 
     bl_idname = "intentionality.name_actions"
     bl_label = "Name Actions"
@@ -38,7 +38,7 @@ class INTENTIONALITY_OT_name_actions(Stepped, bpy.types.Operator):
         named_actions.stamp(scene)  # refuses to replace a newer version's result
         chosen = scene.intentionality_verb_model
         model = load_model(Path(bpy.path.abspath(chosen)) if chosen else None)
-        clip = yield from read_scene_steps(scene, context.view_layer.objects.selected)
+        clip = yield from read_scene_steps(scene)  # not the selection: an action may be about anyone
         return (yield from beside(name_actions, clip, model))
 
     def finish(self, context: Any, result: Naming) -> set[str]:
@@ -73,11 +73,7 @@ class INTENTIONALITY_OT_clear_actions(_NeedsActions, bpy.types.Operator):
 class _FileOperator:
     """`work` returns what to tell the user."""
 
-    filepath: Any
-    report: Any
-    work: Any
-
-    def execute(self, context: Any) -> Any:
+    def execute(self: Any, context: Any) -> Any:
         try:
             self.report({"INFO"}, self.work(context, Path(bpy.path.abspath(self.filepath))))
         except (InputError, OSError) as error:
