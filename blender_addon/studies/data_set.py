@@ -21,11 +21,15 @@ def whole_number(text: str) -> int:
     return int(text)
 
 
-def claim(folder: Path, patterns: Sequence[str], overwrite: bool) -> None:
-    """Make the folder ready. An earlier data set, which `patterns` match, must not mix with the new."""
+def earlier_files(folder: Path, patterns: Sequence[str], overwrite: bool) -> list[Path]:
+    """The files of an earlier data set, which must not mix with the new one."""
     earlier = [file for pattern in patterns for file in sorted(folder.glob(pattern))]
     if earlier and not overwrite:
         raise InputError(f"{earlier[0]} is already there. Choose another folder, or add --overwrite")
+    return earlier
+
+
+def clear(folder: Path, earlier: list[Path]) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for file in earlier:

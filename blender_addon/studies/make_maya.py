@@ -46,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.pairs > MAX_PAIRS:
         args.usage_error(f"--pairs is at most {MAX_PAIRS:,}")
-    data_set.claim(args.out, WRITES, args.overwrite)
+    data_set.clear(args.out, data_set.earlier_files(args.out, WRITES, args.overwrite))
     numbers = np.random.default_rng(args.seed).permutation(2 * args.pairs).reshape(-1, 2) + 1
     plans = [(pair, [f"scene_{number:03}" for number in two]) for pair, two in enumerate(numbers)]
     make = partial(make_pair, args.out.absolute(), args.seed, args.videos, args.sheet)

@@ -16,8 +16,13 @@ def add_world(scene: Any, frames: int, substeps: int) -> None:
     world.point_cache.frame_end = scene.frame_end = frames
 
 
+def _activate(item: Any) -> None:
+    layer: Any = bpy.context.view_layer
+    layer.objects.active = item
+
+
 def add_body(item: Any, shape: str, **settings: Any) -> None:
-    bpy.context.view_layer.objects.active = item
+    _activate(item)
     bpy.ops.rigidbody.object_add()
     for name, value in {
         "collision_shape": shape,
@@ -30,8 +35,8 @@ def add_body(item: Any, shape: str, **settings: Any) -> None:
 
 def add_joint(pivot: Any, kind: Any, first: Any, second: Any) -> Any:
     """Join two bodies where the new empty `pivot` stands."""
-    bpy.context.scene.collection.objects.link(pivot)
-    bpy.context.view_layer.objects.active = pivot
+    first.users_scene[0].collection.objects.link(pivot)
+    _activate(pivot)
     bpy.ops.rigidbody.constraint_add(type=kind)
     joint = pivot.rigid_body_constraint
     joint.object1, joint.object2 = first, second

@@ -62,6 +62,7 @@ class Creature:
         rng, rested = self.rng, self.activities[self.frame] == "waits"
         frames_left = max(min(self.moving_frames_left, FRAMES - self.frame), FPS / 2)
         pace = self.haste * (self.distances[-1] - self.progress) / frames_left * FPS
+        move: Move | None
         for attempt in range(TRIES):
             activity = (
                 self.style

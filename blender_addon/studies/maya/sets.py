@@ -27,7 +27,7 @@ def ramp(rng: Generator) -> Set:
 def stairs(rng: Generator) -> Set:
     starts, half = _abreast(rng, 3)
     steps, rise, tread = int(rng.integers(3, 6)), rng.uniform(0.2, 0.35), rng.uniform(0.6, 0.9)
-    profile = [(0, steps * rise + rng.uniform(0.15, 0.25))]
+    profile = [(0.0, steps * rise + rng.uniform(0.15, 0.25))]
     for step in range(steps):
         x = 1.8 + step * tread
         profile += [(x, (steps - step) * rise), (x, max((steps - step - 1) * rise, 0.001))]
