@@ -97,7 +97,7 @@ def _concepts(
     if len(path) < 3:
         return found
     velocity = np.diff(path, axis=0) * setting.rate
-    height = lengths(velocity) ** 2 / (2 * g) + path[:-1, 2]
+    height = lengths(velocity) ** 2 / (2 * g) + path[1:, 2]
     # The median of an even count is the mean of the middle two.
     height = sum(ndimage.rank_filter(height, MEDIAN_FRAMES // 2 - k, MEDIAN_FRAMES) for k in (0, 1)) / 2
     propelled = np.pad(np.diff(height) > setting.rise, 1) & ("c1" not in without)
