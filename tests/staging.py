@@ -1,6 +1,7 @@
 """Small scenes and made-up results for the tests of markers and the interface."""
 
 import numpy as np
+
 from intentionality.intent.corrections import with_agents, with_segments
 from intentionality.intent.result import AgentResult, Analysis, Label, Segment
 
@@ -29,6 +30,7 @@ def made_up_analysis(*agents, interactions=()):
 def add_box(scene, name, heights=None, x=0.0):
     """A box that is keyed at these heights on the scene's first frames: by default, it climbs."""
     import bpy
+
     from intentionality.scene import keys
 
     scene.frame_end = FRAMES

@@ -30,7 +30,7 @@ IN_RENDERS, ON_TIMELINE = "intentionality_in_renders", "intentionality_on_timeli
 LABEL_PROPERTY = "intentionality_label"
 LABEL_VALUES = {Label.INTENTIONAL: 1.0, Label.NON_INTENTIONAL: -1.0, Label.UNKNOWN: 0.0}
 # A marker's radius as a share of its agent's longest side: easy to see, and hiding little of the body.
-CHARACTER_RADIUS, OBJECT_RADIUS = 0.045, 0.2
+CHARACTER_RADIUS, OBJECT_RADIUS = 0.055, 0.2
 POINT_RADIUS = 0.08  # scene units, for an agent with no size
 
 

@@ -43,9 +43,10 @@ class Stepped:
 
     def execute(self, context: Any) -> Any:
         try:
-            return self.finish(context, finish(self.steps(context)))
+            result = finish(self.steps(context))
         except InputError as error:
             return self._refuse(error)
+        return self._finish(context, result)
 
     def invoke(self, context: Any, _event: Any) -> Any:
         self._timer, self._job = None, self.steps(context)
@@ -78,7 +79,7 @@ class Stepped:
                 progress = READING_SHARE * next(self._job)
         except StopIteration as done:
             self.cancel(context)
-            return self.finish(context, done.value)
+            return self._finish(context, done.value)
         except InputError as error:
             self.cancel(context)
             return self._refuse(error)
@@ -89,10 +90,16 @@ class Stepped:
             self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
             context.window_manager.modal_handler_add(self)
         context.workspace.status_text_set(f"{self.doing}: {progress:.0%}. Press Esc to cancel")
-        for region in context.area.regions if context.area else ():
+        for region in (region for area in context.screen.areas for region in area.regions):
             if region.type == "UI":  # drawing the viewport too would take longer than the work
                 region.tag_redraw()
         return {"RUNNING_MODAL"}
+
+    def _finish(self, context: Any, result: Any) -> set[str]:
+        try:
+            return self.finish(context, result)
+        except InputError as error:
+            return self._refuse(error)
 
     def _refuse(self, error: InputError) -> set[str]:
         self.report({"ERROR"}, str(error))

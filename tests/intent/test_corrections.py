@@ -2,11 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from staging import FPS, MEANT, NOT_MEANT, UNKNOWN, made_up_agent, made_up_analysis
+
 from intentionality.intent.combine import combine, split
 from intentionality.intent.corrections import Correction, correct, correct_agent
 from intentionality.intent.disputes import find_disputes
 from intentionality.intent.result import EventKind, Interaction, Label
-from staging import FPS, MEANT, NOT_MEANT, UNKNOWN, made_up_agent, made_up_analysis
 
 
 def test_a_correction_changes_verdicts_and_events_and_is_marked_as_the_users():

@@ -4,8 +4,6 @@ import struct
 import bpy
 import numpy as np
 import pytest
-from intentionality.scene import markers, store
-from intentionality.scene.markers import clear_result, write_result
 from staging import (
     MEANT,
     NOT_MEANT,
@@ -18,6 +16,9 @@ from staging import (
     marker_of,
     reopened,
 )
+
+from intentionality.scene import markers, store
+from intentionality.scene.markers import clear_result, write_result
 
 
 def write(scene, *names):

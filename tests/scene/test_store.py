@@ -3,12 +3,13 @@ from dataclasses import replace
 import bpy
 import numpy as np
 import pytest
+from staging import MEANT, NOT_MEANT, add_box, made_up_agent, made_up_analysis, marker_of, reopened
+
 from intentionality.errors import InputError
 from intentionality.formats.report import clip_record
 from intentionality.intent.result import Interaction
 from intentionality.scene import compat, corrections, store
 from intentionality.scene.markers import write_result
-from staging import MEANT, NOT_MEANT, add_box, made_up_agent, made_up_analysis, marker_of, reopened
 
 PUSH = Interaction(5, "A", "B", MEANT, 1, "Pushes")
 

@@ -1,5 +1,6 @@
-import intentionality
 import pytest
+
+import intentionality
 
 
 @pytest.fixture

@@ -3,9 +3,10 @@ import json
 import bpy
 import numpy as np
 import pytest
+from staging import FRAMES, MEANT, NOT_MEANT, add_box, add_rig, data_blocks, marker_of, reopened
+
 from intentionality.scene import compat, overrides, store
 from intentionality.ui.analysis import cast, view
-from staging import FRAMES, MEANT, NOT_MEANT, add_box, add_rig, data_blocks, marker_of, reopened
 
 operators = bpy.ops.intentionality
 

@@ -1,12 +1,13 @@
 import tomllib
 
 import bpy
+from staging import add_box, marker_of
+
 import intentionality
 from intentionality.intent.result import LABEL_COLOURS
 from intentionality.scene import markers
 from intentionality.ui import analysis
 from intentionality.ui.analysis import view, watcher
-from staging import add_box, marker_of
 
 
 def hooks():

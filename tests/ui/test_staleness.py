@@ -1,8 +1,9 @@
 import bpy
 import pytest
+from staging import add_box, add_rig, marker_of, reopened
+
 from intentionality.scene import compat, overrides, store
 from intentionality.ui.analysis import watcher
-from staging import add_box, add_rig, marker_of, reopened
 
 
 def stale(scene):

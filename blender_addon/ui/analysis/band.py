@@ -1,12 +1,12 @@
 """The coloured band for each agent in the Timeline and the Dope Sheet."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
 import bpy
-import numpy as np
+import gpu
 
 from ..lanes import LANE_SOURCES, Lane, Span
 from . import view, watcher
@@ -21,18 +21,23 @@ SHARE = 0.6  # of an editor's height at most, which leaves room for the keys
 OPACITY, STALE_OPACITY = 0.9, 0.35
 
 
-@dataclass(frozen=True)
-class _Picture:
-    key: Any
-    triangles: Triangles | None
-    texts: list[tuple[float, float, str]]
+Placed = list[tuple[Lane, float]]  # each lane and its height, from the top
+Texts = list[tuple[float, float, str]]
 
-
-_pictures: dict[int, _Picture] = {}  # by region
+# By region: the last thing of each kind that was made for it, and what from.
+_made: dict[tuple[int, Any], tuple[Any, Any]] = {}
 
 
 def forget() -> None:
-    _pictures.clear()
+    _made.clear()
+
+
+def _kept(region: Any, make: Callable[..., Any], *arguments: Any) -> Any:
+    """`make(*arguments)`, made anew only when they change. The same lanes compare at once, by identity."""
+    key = region.as_pointer(), make
+    before, made = _made.get(key, (None, None))
+    _made[key] = arguments, made if before == arguments else make(*arguments)
+    return _made[key][1]
 
 
 def agent_lanes(shown: View) -> list[Lane]:
@@ -71,20 +76,19 @@ def draw() -> None:
     bottom, room = space_for_lanes(
         region.height, context.space_data.show_markers and scene.timeline_markers, scale
     )
-    stale = watcher.stale_agents(scene)
-    focus = shown.focus if shown else 0
-    # The picture changes with zoom and pan, but not with the playhead. Lanes are compared by identity first.
-    key = (agents, extras, focus, stale, frame_axis(region), region.width, region.height, bottom, scale)
-    picture = _pictures.get(region.as_pointer())
+    stale, (first, zoom) = watcher.stale_agents(scene), frame_axis(region)
+    placed = place(agents, extras, shown.focus if shown else 0, room, scale)
+    # The bars are laid out in frames, so that panning and most of zooming only move them.
+    if bars := _kept(region, _bars, placed, stale, bottom, 2.0 ** -math.floor(math.log2(zoom))):
+        with gpu.matrix.push_pop():
+            gpu.matrix.scale((zoom, 1))
+            gpu.matrix.translate((-first, 0))
+            bars.draw()
     set_text_size(TEXT * scale)
-    if picture is None or picture.key != key:
-        placed = place(agents, extras, focus, room, scale)
-        picture = _pictures[region.as_pointer()] = _Picture(
-            key, *_paint(placed, stale, region, bottom, scale)
-        )
-    if picture.triangles:
-        picture.triangles.draw()
-    write(picture.texts)
+    plates, texts = _kept(region, _captions, placed, stale, bottom, first, zoom, region.width, scale)
+    if plates:
+        plates.draw()
+    write(texts)
 
 
 def space_for_lanes(height: int, has_markers: bool, scale: float) -> tuple[float, float]:
@@ -98,10 +102,8 @@ def space_for_lanes(height: int, has_markers: bool, scale: float) -> tuple[float
     return min(bottom, top - room), room
 
 
-def place(
-    agents: Sequence[Lane], extras: Sequence[Lane], focus: int, room: float, scale: float
-) -> list[tuple[Lane, float]]:
-    """Each lane and its height, from the top. Where they don't all fit, the agent in focus comes first."""
+def place(agents: Sequence[Lane], extras: Sequence[Lane], focus: int, room: float, scale: float) -> Placed:
+    """Where the lanes don't all fit, the agent in focus comes first."""
     full, thin, count = LANE * scale, THIN_LANE * scale, len(agents) + len(extras)
     if count * READABLE_LANE * scale <= room:
         return [(lane, min(full, room // count)) for lane in (*agents, *extras)]
@@ -112,35 +114,40 @@ def place(
     return [*((lane, height) for lane in first), *((lane, left // len(rest)) for lane in rest)]
 
 
-def _paint(
-    placed: list[tuple[Lane, float]], stale: list[str], region: Any, bottom: float, scale: float
-) -> tuple[Triangles | None, list[tuple[float, float, str]]]:
-    first, zoom = frame_axis(region)
-    canvas, texts = Canvas(), []
-    top, padding = bottom + sum(height for _, height in placed), PADDING * scale
-    bounds, colours, plates = [], [], []
-    for lane, height in placed:
-        low, opacity = top - height, STALE_OPACITY if lane.title in stale else OPACITY
-        spans = [
-            (max((span.start - first) * zoom, 0), min((span.end + 1 - first) * zoom, region.width), span)
-            for span in lane.spans
-            if span.end + 1 > first and (span.start - first) * zoom < region.width
-        ]
-        gap = 1 if height > 2 * THIN_LANE else 0
-        bounds += [(left, low + gap, max(right, left + 1), top) for left, right, _ in spans]
-        colours += [(*span.colour, opacity) for _, _, span in spans]
-        if height >= int(READABLE_LANE * scale) and spans:
-            baseline = low + (height - 0.65 * TEXT * scale) / 2
-            title = lane.title + " (edited)" * (lane.title in stale)
-            start = max(spans[0][0] - text_width(title) - 2 * padding, 0)
-            clear = start + text_width(title) + 2 * padding
-            plates.append((start, low + gap, clear, top))
-            texts.append((start + padding, baseline, title))
-            for left, right, span in spans:
-                x = max(left, clear) + padding
-                if right - x > TEXT * scale and right - x > text_width(span.text) + padding:
-                    texts.append((x, baseline, span.text))
-        top = low
-    canvas.boxes(np.array(bounds), colours)
-    canvas.boxes(np.array(plates), SHADE)
+def _rows(placed: Placed, bottom: float) -> Iterator[tuple[Lane, float, float]]:
+    """Each lane with its lower and its upper edge."""
+    for lane, height in reversed(placed):
+        yield lane, bottom + (height > 2 * THIN_LANE), bottom + height
+        bottom += height
+
+
+def _bars(placed: Placed, stale: list[str], bottom: float, pixel: float) -> Triangles | None:
+    """`pixel` is in frames. No bar is thinner, and the short are on top, so a brief accident always shows."""
+    canvas = Canvas()
+    for lane, low, top in _rows(placed, bottom):
+        spans = sorted(lane.spans, key=lambda span: span.start - span.end)
+        opacity = STALE_OPACITY if lane.title in stale else OPACITY
+        bounds = [(span.start, low, max(span.end + 1, span.start + pixel), top) for span in spans]
+        canvas.boxes(bounds, [(*span.colour, opacity) for span in spans])
+    return canvas.finish()
+
+
+def _captions(
+    placed: Placed, stale: list[str], bottom: float, first: float, zoom: float, width: int, scale: float
+) -> tuple[Triangles | None, Texts]:
+    canvas, texts, padding = Canvas(), [], PADDING * scale
+    for lane, low, top in _rows(placed, bottom):
+        if top - low + 1 < int(READABLE_LANE * scale) or not lane.spans:
+            continue
+        baseline = (low + top - 0.7 * TEXT * scale) / 2
+        title = lane.title + " (outdated)" * (lane.title in stale)
+        title_width = text_width(title) + 2 * padding
+        start = max((lane.spans[0].start - first) * zoom - title_width, 0)
+        canvas.boxes((start, low, start + title_width, top), SHADE)
+        texts.append((start + padding, baseline, title))
+        for span in (span for span in lane.spans if (span.end + 1 - span.start) * zoom > 2 * TEXT * scale):
+            left = max((span.start - first) * zoom, start + title_width) + padding
+            free = min((span.end + 1 - first) * zoom, width) - left - padding
+            if free > 0 and free > text_width(span.text):
+                texts.append((left, baseline, span.text))
     return canvas.finish(), texts

@@ -7,7 +7,7 @@ import blf
 import gpu
 import numpy as np
 
-WHITE, SHADE = (1.0, 1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 0.6)
+WHITE, SHADE = (1.0, 1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 0.8)
 CORNERS = [0, 1, 2, 0, 2, 3]  # of a quad's two triangles
 
 

@@ -10,7 +10,7 @@ from .drawing import SHADE, Canvas, frame_axis, set_text_size, write
 from .view import View
 from .widgets import ui_scale
 
-SHARE = 0.3  # of the editor's height
+SHARE = 0.35  # of the editor's height
 AXIS, BOTTOM, TEXT, PADDING, WIDTH = 40, 44, 11, 6, 2  # px, at an interface scale of 1
 LEAST_RANGE = 0.5  # J/kg, so that a flat curve's noise is not blown up
 GAIN_COLOUR = (1.0, 0.9, 0.3, 1.0)

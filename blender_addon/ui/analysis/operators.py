@@ -168,7 +168,7 @@ class INTENTIONALITY_OT_export(_NeedsResult, bpy.types.Operator, ExportHelper):
             return {"CANCELLED"}
         watcher.check(context.scene)
         if stale := watcher.stale_agents(context.scene):
-            self.report({"WARNING"}, f"Wrote {path.name}, but {stale[0]} was edited since it was analyzed")
+            self.report({"WARNING"}, f"Wrote {path.name}, but the result of {stale[0]} is outdated")
         else:
             self.report({"INFO"}, f"Wrote {path}")
         return {"FINISHED"}

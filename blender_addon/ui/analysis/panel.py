@@ -6,7 +6,8 @@ import bpy
 
 from ...intent.result import EventKind, Label, Segment
 from ...scene import markers
-from . import analyze, view, watcher
+from .. import stepped
+from . import view, watcher
 from .view import View
 from .widgets import Rows, Sidebar, paragraph, rows, swatch
 
@@ -52,7 +53,7 @@ class INTENTIONALITY_UL_agents(Rows, bpy.types.UIList):
     ) -> None:
         shown: Any = view.current(context.scene)
         agent = shown.analysis.agents[index]
-        verdict = "edited" if agent.name in watcher.stale_agents(context.scene) else agent.verdict.text
+        verdict = "outdated" if agent.name in watcher.stale_agents(context.scene) else agent.verdict.text
         _columns(layout, shown.colours[agent.verdict], agent.name, verdict)
 
 
@@ -102,8 +103,8 @@ class INTENTIONALITY_PT_analysis(Sidebar, bpy.types.Panel):
         layout: Any = self.layout
         button = layout.column()
         button.scale_y = 1.5
-        if analyze.progress is not None:
-            button.progress(factor=analyze.progress, text=f"{analyze.progress:.0%}. Esc to cancel")
+        if stepped.progress is not None:
+            button.progress(factor=stepped.progress, text=f"{stepped.progress:.0%}. Esc to cancel")
             return
         button.operator("intentionality.analyze", icon="FORCE_HARMONIC")
         shown = view.current(context.scene)
@@ -114,7 +115,7 @@ class INTENTIONALITY_PT_analysis(Sidebar, bpy.types.Panel):
         if stale := watcher.stale_agents(context.scene):
             box = layout.box()
             who = stale[0] if len(stale) == 1 else f"{len(stale)} agents"
-            box.label(text=f"{who} changed since", icon="ERROR", translate=False)
+            box.label(text=f"Outdated: {who}", icon="ERROR", translate=False)
             box.operator("intentionality.analyze", text="Update", icon="FILE_REFRESH").only_stale = True
         if len(shown.analysis.agents) > 1:
             rows(layout, context, INTENTIONALITY_UL_agents, "agent", len(shown.analysis.agents), most=5)

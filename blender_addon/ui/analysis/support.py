@@ -11,6 +11,7 @@ from .view import View
 TOUCHING = 0.1  # of the leg's length above the lowest joint, which is about the height of an ankle
 SOLE = 0.06  # of the leg's length: how far flesh reaches round a joint
 FALLING = 0.7  # of gravity: a body that sinks this fast rests on nothing
+STEADY = 0.1  # s each way over which that is measured, so that one jolt does not make the area blink
 DIRECTIONS = np.exp(2j * np.pi * np.arange(24) / 24)
 
 
@@ -20,10 +21,9 @@ def support_area(shown: View, scene: Any) -> np.ndarray | None:
     rig = scene.objects.get(agent.name)
     if not agent.is_character or rig is None or rig.pose is None or gravity[2] >= 0:
         return None
-    index = min(max(scene.frame_current - shown.analysis.frame_start, 1), len(agent.centre) - 2)
     if (
-        index < 1
-        or agent.centre[index - 1 : index + 2, 2] @ (1, -2, 1) * shown.analysis.fps**2 < FALLING * gravity[2]
+        _sinking(agent.centre, scene.frame_current - shown.analysis.frame_start, shown.analysis.fps)
+        > -FALLING * gravity[2]
     ):
         return None
     bones = rig.pose.bones
@@ -42,6 +42,13 @@ def support_area(shown: View, scene: Any) -> np.ndarray | None:
     # The farthest joint in each direction is a corner of their convex hull.
     outline = touching[(touching[:, None] * DIRECTIONS.conj()).real.argmax(axis=0)] + SOLE * leg * DIRECTIONS
     return np.column_stack([outline.real, outline.imag, np.full(len(outline), floor)])
+
+
+def _sinking(centre: np.ndarray, index: int, fps: float) -> float:
+    """The downward acceleration around a frame."""
+    step = min(max(round(STEADY * fps), 1), (len(centre) - 1) // 2)
+    index = min(max(index, step), len(centre) - 1 - step)
+    return float(centre[[index - step, index, index + step], 2] @ (-1, 2, -1)) * (fps / max(step, 1)) ** 2
 
 
 def _roles(rig: Any) -> dict[str, int]:

@@ -110,8 +110,14 @@ def problem(scene: Any) -> str:
 
 
 def _refresh(slot: _Slot, scene: Any) -> None:
+    found = store.markers_of(scene)
+    if not found:
+        slot.view = slot.signature = None
+        return
     objects = store.objects_by_name(scene)
-    named = {store.agent_name(m): m for m in store.markers_of(scene) if not store.lost_its_agent(m, objects)}
+    named = {
+        store.agent_name(marker): marker for marker in found if not store.lost_its_agent(marker, objects)
+    }
     ranges, colours = corrections.of_agents(scene, named), markers.label_colours()
     signature = ([store.stamp(marker) for marker in named.values()], ranges, colours)
     if signature != slot.signature:

@@ -16,7 +16,7 @@ from .view import View
 from .widgets import ui_scale
 
 TRAIL = 2.0  # s before and after the current frame
-AHEAD_OPACITY = 0.45
+AHEAD_OPACITY = 0.55
 # In pixels, at an interface scale of 1.
 CROSSHAIR, LINE, TRAIL_WIDTH, TEXT, PADDING = 13, 1.5, 3, 13, 8
 REASON_LETTERS = 60
@@ -99,9 +99,9 @@ def _dispute(canvas: Canvas, screen: _Screen, shown: View, dispute: Dispute) -> 
 def _reason(canvas: Canvas, context: Any, shown: View, scale: float) -> list[tuple[float, float, str]]:
     """A caption at the bottom, in the middle of what the toolbar and the sidebar leave free."""
     segment: Any = shown.segment_at(context.scene.frame_current)
-    edited = " (edited since)" * (shown.agent.name in watcher.stale_agents(context.scene))
+    outdated = " (outdated)" * (shown.agent.name in watcher.stale_agents(context.scene))
     lines = [
-        f"{shown.agent.name}: {segment.label.text}, {rule_title(segment).lower()}{edited}",
+        f"{shown.agent.name}: {segment.label.text}, {rule_title(segment).lower()}{outdated}",
         *textwrap.wrap(segment.reason, REASON_LETTERS),
     ]
     set_text_size(TEXT * scale)

@@ -76,8 +76,9 @@ def stale_objects(scene: Any) -> list[Any]:
 def look() -> float | None:
     """The timer: it returns how long to wait before it is called again, if it should be."""
     windows, scene = bpy.context.window_manager.windows, bpy.context.scene
-    if any(op.bl_idname.startswith(BUSY_OPERATORS) for window in windows for op in window.modal_operators):
+    if _is_busy():
         return PAUSE
+    _invalidate()
     if not view.problem(scene):
         _remove_orphans(scene)
     if view.current(scene) is None:
@@ -98,6 +99,16 @@ def look() -> float | None:
     return None
 
 
+def _is_busy() -> bool:
+    windows = bpy.context.window_manager.windows
+    return any(op.bl_idname.startswith(BUSY_OPERATORS) for window in windows for op in window.modal_operators)
+
+
+def _invalidate() -> None:
+    view.invalidate()
+    cast.forget()
+
+
 def _remove_orphans(scene: Any) -> None:
     """A deleted agent's marker goes with it, and comes back with it on undo."""
     objects = store.objects_by_name(scene)
@@ -113,13 +124,15 @@ def _look_soon(seconds: float) -> None:
 
 @persistent
 def _on_update(_scene: Any, depsgraph: Any) -> None:
+    if depsgraph.mode != "VIEWPORT":  # a render's, from another thread
+        return
     if depsgraph.id_type_updated("ACTION"):
         for update in depsgraph.updates:
             if isinstance(update.id, bpy.types.Action):
                 _edited_actions.add(update.id.original.session_uid)
                 _fingerprints.forget(update.id.original.session_uid)
-    view.invalidate()
-    cast.forget()
+    if not _is_busy():  # going through a large scene on each step of a drag would slow it
+        _invalidate()
     _look_soon(PAUSE)
 
 
@@ -128,8 +141,7 @@ def _on_undo(*_: Any) -> None:
     _fingerprints.forget()
     _tried.clear()
     _edited_actions.clear()
-    view.invalidate()
-    cast.forget()
+    _invalidate()
     _look_soon(PAUSE)
 
 

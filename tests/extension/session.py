@@ -1,0 +1,206 @@
+"""Runs in a real Blender window: does a user's work with the mouse and keyboard, and notes what it sees.
+
+blender figure.blend -P session.py -- FOLDER
+"""
+
+import importlib
+import json
+import os
+import subprocess
+import sys
+import time
+import traceback
+from pathlib import Path
+
+import bpy
+from bpy_extras.view3d_utils import location_3d_to_region_2d
+from mathutils import Euler
+from PIL import ImageGrab
+
+FOLDER = Path(sys.argv[-1])
+PACKAGE = "bl_ext.user_default.intentionality"
+PATIENCE = 60  # s
+BUTTON_DEPTH = 45  # px from the top of the sidebar
+TIMELINE_HEIGHT = 120  # px
+
+view, watcher, band, stepped = (
+    importlib.import_module(f"{PACKAGE}.ui.{name}")
+    for name in ("analysis.view", "analysis.watcher", "analysis.band", "stepped")
+)
+seen = {}
+redraws = []
+
+
+def window():
+    return bpy.context.window_manager.windows[0]
+
+
+def area(kind):
+    return next(area for area in window().screen.areas if area.type == kind)
+
+
+def region(kind, part="WINDOW"):
+    return next(region for region in area(kind).regions if region.type == part)
+
+
+def shown():
+    return view.current(bpy.context.scene)
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "It never happened"
+        yield
+
+
+def drawn():
+    """Wait until the events so far have been handled, and their outcome is on the screen."""
+    for _ in range(2):
+        yield
+        redraws.clear()
+        for each in window().screen.areas:
+            each.tag_redraw()
+        yield from until(lambda: redraws)
+
+
+def xdotool(*arguments):
+    subprocess.run(["xdotool", *map(str, arguments)], check=True)
+    yield
+    yield
+
+
+def point_at(x, y):
+    for nudge in (3, 0):  # a button needs a move over it before a click
+        yield from xdotool("mousemove", x - nudge, window().height - y)
+
+
+def click_the_button():
+    sidebar = region("VIEW_3D", "UI")
+    yield from point_at(sidebar.x + sidebar.width // 2, sidebar.y + sidebar.height - BUTTON_DEPTH)
+    yield from xdotool("click", 1)
+
+
+def colour_at(picture, place, x, y):
+    return picture.getpixel((int(place.x + x), int(window().height - place.y - y)))[:3]
+
+
+def band_colours(picture, *frames):
+    timeline = region("DOPESHEET_EDITOR")
+    columns = (timeline.view2d.view_to_region(frame, 0, clip=False)[0] for frame in frames)
+    return [colour_at(picture, timeline, x, band.SCROLL_BAR + 3) for x in columns]
+
+
+def take_picture(name):
+    picture = ImageGrab.grab()  # Blender's own screenshot is black under Xvfb
+    picture.crop((0, 0, area("VIEW_3D").width + 4, picture.height)).save(FOLDER / f"{name}.png")
+    return picture
+
+
+def frame_the_editor(kind, height):
+    editor = area(kind)
+    yield from point_at(editor.x + editor.width // 3, editor.y + editor.height + 1)
+    yield from xdotool("mousedown", 1)
+    yield from point_at(editor.x + editor.width // 3, editor.y + height)
+    yield from xdotool("mouseup", 1)
+    yield from drawn()
+
+
+def look_at_the_figure(frame):
+    space = area("VIEW_3D").spaces.active
+    space.overlay.show_extras = space.overlay.show_cursor = space.overlay.show_bones = False
+    space.region_3d.view_perspective = "PERSP"
+    space.region_3d.view_rotation = Euler((1.3, 0, 1.3)).to_quaternion()
+    space.region_3d.view_location = (*(shown().agent.centre[frame - 1, :2] + (0, 0.5)), 0.75)
+    space.region_3d.view_distance = 4
+    bpy.context.scene.frame_set(frame)
+
+
+def analyze_and_look():
+    area("VIEW_3D").spaces.active.show_region_ui = True
+    yield from drawn()  # the tab exists only once the sidebar has been drawn
+    yield from frame_the_editor("DOPESHEET_EDITOR", TIMELINE_HEIGHT)
+    with bpy.context.temp_override(
+        window=window(), area=area("DOPESHEET_EDITOR"), region=region("DOPESHEET_EDITOR")
+    ):
+        bpy.ops.action.view_all()
+    region("VIEW_3D", "UI").active_panel_category = "Intentionality"
+    yield from drawn()
+    yield from click_the_button()
+    yield from until(shown)
+    seen["verdict"], lost = shown().analysis.verdict, shown().agent.events[0].frame
+    look_at_the_figure(lost + 7)
+    yield from point_at(100, 200)  # where no tooltip comes up
+    yield from drawn()
+    picture = take_picture("analyze")
+    seen["band"] = band_colours(picture, lost - 2, lost + 2)
+    viewport, centre = region("VIEW_3D"), shown().agent.centre[lost + 6]
+    x, y = location_3d_to_region_2d(viewport, area("VIEW_3D").spaces.active.region_3d, centre)
+    seen["marker"] = colour_at(picture, viewport, x + 7, y + 9)  # beside the crosshair and the trail
+    timeline = region("DOPESHEET_EDITOR")
+    yield from point_at(timeline.x + 100, timeline.y + 50)
+    yield from xdotool("click", "--repeat", 2, 4)
+    yield from drawn()
+    seen["band after zoom"] = band_colours(ImageGrab.grab(), lost - 2, lost + 2)
+    yield from xdotool("key", "ctrl+z")
+    yield from until(lambda: not shown())
+    seen["collections after undo"] = bpy.data.collections.keys()
+    yield from xdotool("key", "ctrl+shift+z")
+    yield from until(shown)
+
+
+def correct_and_export():
+    lost = shown().agent.events[0].frame
+    bpy.ops.intentionality.relabel(
+        start=lost - 30, end=lost - 12, label="non_intentional", note="Pushed from behind"
+    )
+    look_at_the_figure(lost - 18)
+    area("DOPESHEET_EDITOR").type = "GRAPH_EDITOR"
+    area("GRAPH_EDITOR").spaces.active.show_region_channels = False
+    area("GRAPH_EDITOR").spaces.active.show_region_ui = False
+    yield from drawn()
+    yield from frame_the_editor("GRAPH_EDITOR", 240)
+    yield from drawn()
+    take_picture("correct")
+    for suffix in (".json", ".csv", ".eaf", ".otio", ".html"):
+        bpy.ops.intentionality.export(filepath=str(FOLDER / f"labels{suffix}"))
+
+
+def edit_and_cancel():
+    scene, before = bpy.context.scene, shown()
+    scene.objects["Figure"].constraints.new("LIMIT_LOCATION")  # so that Blender has to play every frame
+    yield from until(lambda: watcher.stale_agents(scene))
+    scene.frame_end, frame = 500_000, scene.frame_current
+    yield from click_the_button()
+    yield from until(lambda: stepped.progress is not None)
+    yield from xdotool("key", "Escape")
+    yield from until(lambda: stepped.progress is None)
+    seen["cancel left all as it was"] = (shown(), scene.frame_current, len(bpy.data.scenes)) == (
+        before,
+        frame,
+        1,
+    )
+
+
+def steps():
+    for work in (analyze_and_look, correct_and_export, edit_and_cancel):
+        yield from work()
+    (FOLDER / "seen.json").write_text(json.dumps(seen))
+    bpy.ops.wm.quit_blender()
+
+
+def tick(running=steps()):  # noqa: B008
+    try:
+        next(running, None)
+    except Exception:
+        traceback.print_exc()
+        take_picture("failure")
+        os._exit(1)
+    return 0.1
+
+
+bpy.context.preferences.view.show_splash = False
+bpy.context.preferences.view.smooth_view = 0
+bpy.context.preferences.use_preferences_save = False
+bpy.types.SpaceView3D.draw_handler_add(lambda: redraws.append(1), (), "WINDOW", "POST_PIXEL")
+bpy.app.timers.register(tick, first_interval=0.5, persistent=True)

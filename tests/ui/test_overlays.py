@@ -1,0 +1,45 @@
+from dataclasses import replace
+
+import bpy
+import numpy as np
+import pytest
+
+from intentionality.ui.analysis import band, energy, support, view
+from intentionality.ui.lanes import Lane
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_lanes_fit_the_editor_and_the_agent_in_focus_is_always_among_them(seed):
+    random = np.random.default_rng(seed)
+    scale, count = random.choice([1, 1.5, 2]), int(random.choice([1, 2, 5, 50, 2000]))
+    height, focus = int(random.uniform(36, 500) * scale), int(random.integers(count))
+    lanes = [Lane(str(number), ()) for number in range(count)]
+    bottom, room = band.space_for_lanes(height, bool(seed % 2), scale)
+    placed = band.place(lanes, [], focus, room, scale)
+    assert dict(placed)[lanes[focus]] >= 2 * scale
+    assert bottom > 0
+    assert (
+        bottom + sum(height for _, height in placed) <= height - (band.RULER - band.RULER_EDGE) * scale + 1e-6
+    )
+
+
+def test_a_thinned_energy_curve_keeps_its_spikes():
+    values = np.random.default_rng(0).normal(size=10_007)
+    values[[1234, 10_006]] = 50, -50
+    kept = energy.peaks_and_troughs(values, 400)
+    assert {1234, 10_006} <= set(kept.tolist())
+    assert len(kept) < 450
+
+
+def test_the_support_area_is_under_a_walker_and_gone_in_free_fall(add_on, repository):
+    bpy.ops.wm.open_mainfile(filepath=str(repository / "scenes/figure.blend"))
+    scene = bpy.context.scene
+    bpy.ops.intentionality.analyze()
+    shown = view.current(scene)
+    scene.frame_set(30)
+    outline, centre = support.support_area(shown, scene), shown.agent.centre[29]
+    assert np.linalg.norm(outline[:, :2].mean(axis=0) - centre[:2]) < 0.4
+    assert abs(outline[0, 2]) < 0.15
+    drop = np.outer((np.arange(len(shown.agent.centre)) / shown.analysis.fps) ** 2, (0, 0, -4.9))
+    shown.analysis = replace(shown.analysis, agents=(replace(shown.agent, centre=drop),))
+    assert support.support_area(shown, scene) is None
