@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from .. import __version__
 from ..intent.result import AgentResult
 
 EVENTS_FORMAT = 1
@@ -42,5 +41,5 @@ def clip_events(
 
 
 def write_events(path: Path, clips: Iterable[dict[str, Any]], fps: float) -> None:
-    record = {"format": EVENTS_FORMAT, "version": __version__, "fps": fps, "clips": list(clips)}
+    record = {"format": EVENTS_FORMAT, "fps": fps, "clips": list(clips)}
     path.write_text(json.dumps(record, indent=1) + "\n", "utf-8")

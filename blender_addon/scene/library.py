@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from ..formats.catalogues import CATALOGUE_FILE, CATALOGUE_IDS, add_catalogues
+from ..formats.catalogues import CATALOGUE_IDS, add_catalogues
 from ..formats.name_hints import name_hint
 from ..intent.corrections import correct_agent
 from ..intent.result import AgentResult, Label
@@ -81,14 +81,9 @@ def review_order(action: Any) -> tuple[bool, float, str]:
 
 def write_catalogues(blend: Path) -> None:
     """Blender reads them at the top of the asset library that a file is in, or else beside the file."""
-    folders = (
-        Path(bpy.path.abspath(lib.path))
-        for lib in bpy.context.preferences.filepaths.asset_libraries
-        if lib.path
-    )
-    top = next((folder for folder in folders if folder in blend.parents), blend.parent)
-    for folder in {top} | ({blend.parent} if (blend.parent / CATALOGUE_FILE).exists() else set()):
-        add_catalogues(folder)
+    preferences: Any = bpy.context.preferences
+    folders = (Path(entry.path) for entry in preferences.filepaths.asset_libraries if entry.path)
+    add_catalogues(next((folder for folder in folders if folder in blend.parents), blend.parent))
 
 
 def _doubt(clip: Any, agent: AgentResult) -> str:

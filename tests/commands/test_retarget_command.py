@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 
@@ -101,12 +102,14 @@ def test_a_folder_becomes_a_library_that_can_be_added_to(tmp_path, capfd):
 
 
 @pytest.mark.slow
-def test_the_script_runs_in_a_real_blender(tmp_path, repository, real_blender, monkeypatch):
-    monkeypatch.delenv("OCIO", raising=False)  # the wheel points it at colours that are too new
+def test_the_script_runs_in_a_real_blender(tmp_path, repository, real_blender):
     folder = write_downloads(tmp_path / "downloads", {"Walk": WALK, "Hero": WALK})
     arguments = [folder, "--onto", folder / "Hero.fbx", "--out", "library.blend", "--export", "hero.fbx"]
     script = repository / "scripts" / "retarget.py"
-    ran = subprocess.run([real_blender, "-b", "-P", script, "--", *arguments], capture_output=True, text=True)
+    # Python's copy of the environment lacks the colour settings that the wheel has put in the process's.
+    ran = subprocess.run(
+        [real_blender, "-b", "-P", script, "--", *arguments], env=os.environ, capture_output=True, text=True
+    )
     assert ran.returncode == 0, ran.stderr
     assert "library.blend: 1 added" in ran.stdout
     assert (tmp_path / "hero.fbx.events.json").exists()

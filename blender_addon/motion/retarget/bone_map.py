@@ -37,7 +37,7 @@ def find_bone_map(names: Sequence[str], parents: Sequence[int], rest: np.ndarray
     bone_map = {slot: names[kept[bone]] for slot, bone in details.items()}
     if "hips" in roles:
         top = ancestors(parents, roles["hips"])[-1]
-        lowest = rest[list(roles.values()), 2].min()
+        lowest = float(rest[list(roles.values()), 2].min())
         is_low = rest[top, 2] - lowest < ROOT_HEIGHT * (rest[roles["hips"], 2] - lowest)
         if top != roles["hips"] and (is_low or "root" in names[top].lower()):
             bone_map["root"] = names[top]

@@ -12,7 +12,7 @@ def edit_bones(obj: Any) -> Iterator[Any]:
     """Yield the edit bones through a stand-in object, and put the selection and the mode back afterwards."""
     layer: Any = bpy.context.view_layer
     active, selected = layer.objects.active, list(layer.objects.selected)
-    mode = active.mode if active else "OBJECT"
+    mode: Any = active.mode if active else "OBJECT"
     if mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
     stand_in = bpy.data.objects.new("Stand-in", obj.data)
