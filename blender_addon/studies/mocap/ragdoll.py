@@ -19,7 +19,6 @@ FALL_FRAMES = 2 * RATE
 LEAD_FRAMES = 4  # in which the ragdoll follows the clip, and so takes on its speed
 HEAD_LENGTH, FOOT_LENGTH = 0.22, 0.14  # m
 UP = np.array([0.0, 0.0, 1.0])
-JOINT_DAMPING = 0.02  # N m s for each kg of the part: a limp body is not a chain of free links
 
 
 @dataclass(frozen=True)
@@ -159,7 +158,7 @@ def _join(part: Part, parent: Any, body: Any, place: np.ndarray, axes: np.ndarra
     pivot = bpy.data.objects.new("Joint", None)
     pivot.location, pivot.rotation_mode = place.tolist(), "QUATERNION"
     pivot.rotation_quaternion = Rotation.from_matrix(frame).as_quat(scalar_first=True).tolist()
-    joint = rigid.add_joint(pivot, "GENERIC_SPRING", parent, body)
+    joint = rigid.add_joint(pivot, "GENERIC", parent, body)
     present = Rotation.from_matrix(frame.T @ bent @ frame).as_euler("xyz")
     ranges = np.radians([part.bend, (-part.twist, part.twist), (-part.sway, part.sway)])
     for axis, (low, high), angle in zip("xyz", ranges, present, strict=True):
@@ -170,9 +169,6 @@ def _join(part: Part, parent: Any, body: Any, place: np.ndarray, axes: np.ndarra
             f"use_limit_ang_{axis}": True,
             f"limit_ang_{axis}_lower": -max(high, angle),  # Bullet's angles run the other way
             f"limit_ang_{axis}_upper": -min(low, angle),
-            f"use_spring_ang_{axis}": True,
-            f"spring_stiffness_ang_{axis}": 0,
-            f"spring_damping_ang_{axis}": JOINT_DAMPING * body.rigid_body.mass,
         }
         for name, value in settings.items():
             setattr(joint, name, value)
