@@ -71,7 +71,8 @@ def _rebuild(blob: bytes, tagged: dict[str, Any]) -> Any:
     if kind in ("enum", "dataclass"):
         module, name, values = content
         cls: Any = getattr(importlib.import_module(f".{module.lstrip('.')}", _PACKAGE), name)
-        if not (isinstance(cls, type) and (issubclass(cls, Enum) or is_dataclass(cls))):
+        is_data = isinstance(cls, type) and (issubclass(cls, Enum) or is_dataclass(cls))
+        if not is_data:
             raise TypeError(f"{name} is not plain data")
         return cls(values) if kind == "enum" else cls(**values)
     return {"dict": dict, "tuple": tuple, "set": set, "frozenset": frozenset, "path": Path}[kind](content)

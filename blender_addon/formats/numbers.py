@@ -23,7 +23,7 @@ def parse_numbers(columns: Mapping[str, Sequence[str]], lines: Sequence[int]) ->
         tidy = {name: [cell.translate(_TIDY) for cell in cells] for name, cells in columns.items()}
         grouping = _grouping_mark(tidy, lines)
         values = np.array([_parse_column(name, cells, lines, grouping) for name, cells in tidy.items()])
-    for column, row in np.argwhere(np.isinf(values))[:1]:
+    for column, row in np.argwhere(np.isinf(values))[:1].tolist():
         raise InputError(f"Line {lines[row]}: {list(columns)[column]} is infinite")
     return values.T
 

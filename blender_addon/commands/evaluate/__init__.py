@@ -50,12 +50,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _collect(jobs: list[Job], args: argparse.Namespace, entries: Spool) -> tuple[list[Row], list[str]]:
-    rows, problems = [], []
+    rows, problems, tracebacks = [], [], set()
     try:
         with closing(_results(jobs, args)) as results:
             for job, result in zip(jobs, results, strict=True):
                 if isinstance(result, Failure):
-                    sys.stderr.write(result.details)
+                    if result.details not in tracebacks:
+                        sys.stderr.write(result.details)
+                    tracebacks.add(result.details)
                     result = Done([Entry(job.source, error=result.message)], [])
                 problems += result.problems
                 for entry in result.entries:
