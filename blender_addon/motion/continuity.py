@@ -32,7 +32,9 @@ def steps(body: Body) -> np.ndarray:
 
 
 def is_still(body: Body) -> bool:
-    tracks = [body.positions / body_size(body), body.rotations, body.skeleton and body.skeleton.joints]
+    tracks = [body.positions / body_size(body), body.rotations]
+    if body.skeleton is not None:
+        tracks.append(body.skeleton.joints / body_size(body))
     return all(track is None or np.ptp(track, axis=0).max() < ROUNDING for track in tracks)
 
 
@@ -77,18 +79,18 @@ def smooth_holds(body: Body, fps: float) -> Body:
     reach = 2 * round(LONGEST_EXPOSURE * fps) + 1
     moves = step > STILL * ndimage.maximum_filter1d(step, reach) + 1e-7 * body_size(body)
     lone = moves & ~ndimage.maximum_filter(moves, footprint=[1, 0, 1], mode="constant")
-    changes = np.flatnonzero(moves) + 1
+    changes: np.ndarray = np.flatnonzero(moves) + 1
     stepped = lone[changes[:-1] - 1] & lone[changes[1:] - 1]  # for each hold between two changes
     brief = np.diff(changes) <= LONGEST_EXPOSURE * fps
     keep = np.ones(len(body.centre), dtype=bool)
     for first, last in runs(stepped & brief):
         if last - first >= FEWEST_STEPS - 1:
-            exposure = changes[first + 1] - changes[first]
+            exposure = int(changes[first + 1]) - int(changes[first])
             stop = len(keep) if len(keep) - changes[last] <= exposure else changes[last]
             keep[max(changes[first] - exposure, 0) + 1 : stop] = False
     keep[changes] = True
     blocked = [
-        _blocking(changes[first], changes[last], last - first, fps)
+        _blocking(int(changes[first]), int(changes[last]), last - first, fps)
         for first, last in runs(stepped)
         if np.count_nonzero(~brief[first:last]) >= max(FEWEST_STEPS - 1, (last - first) / 2)
     ]
@@ -106,7 +108,7 @@ def _blocking(start: int, stop: int, holds: int, fps: float) -> Gap:
     reason = (
         f"Stepped blocking: poses are held for {seconds:.2f} s each, with no motion between them to judge"
     )
-    return Gap(int(start), int(stop), "stepped", reason)
+    return Gap(start, stop, "stepped", reason)
 
 
 def _through(body: Body, kept: np.ndarray) -> Body:

@@ -20,7 +20,7 @@ def fill_missing_joints(body: Body) -> Body:
         known = seen[:, joint]
         for axis in range(3):
             joints[:, joint, axis] = np.interp(frames, frames[known], joints[known, joint, axis])
-    for joint in np.flatnonzero(~seen.any(axis=0)):
+    for joint in np.flatnonzero(~seen.any(axis=0)).tolist():
         # Never seen: it lies among the joints that it is connected to.
         linked = [other for other, parent in enumerate(skeleton.parents) if parent == joint]
         linked += [skeleton.parents[joint]] * (skeleton.parents[joint] >= 0)

@@ -49,8 +49,9 @@ def _stage(scene: Any) -> None:
     _added("Floor").data.transform(Matrix.Diagonal((4, 8, 0.2, 1)))
     bpy.ops.object.light_add(type="SUN", location=(3, -4, 6), rotation=(0.6, 0.4, 0))
     bpy.ops.object.camera_add(location=(8, -5, 2.6), rotation=(1.36, 0, 1.22))
-    scene.camera, scene.render.filepath = bpy.context.object, "//"
-    for screen in bpy.data.screens:
+    scene.camera, scene.render.filepath = _added("Camera"), "//"
+    screens: Any = bpy.data.screens
+    for screen in screens:
         for view in (area.spaces.active.region_3d for area in screen.areas if area.type == "VIEW_3D"):
             view.view_location, view.view_distance = (0, -2, 0.7), 8
             view.view_rotation = scene.camera.rotation_euler.to_quaternion()
@@ -99,7 +100,7 @@ def _skin(scene: Any, rig: Any) -> None:
         size = (bone.radius * (1.15 if name in ("hips", "spine", "chest") else 1), bone.radius * 0.9)
         turn = (tail - head).to_track_quat("Z", "Y")
         place = Matrix.LocRotScale(
-            (head + tail) / 2, turn, (*size, (tail - head).length / 2 + bone.radius / 3)
+            ((head + tail) / 2)[:], turn, (*size, (tail - head).length / 2 + bone.radius / 3)
         )
         for vertex in bmesh.ops.create_uvsphere(mesh, u_segments=14, v_segments=10, radius=1, matrix=place)[
             "verts"

@@ -1,4 +1,4 @@
-"""Time in the air: a jump starts with a push-off, and a plunge has none, even when it is played on the spot."""
+"""Time in the air: a jump starts with a push-off, and a plunge has none."""
 
 from collections.abc import Iterator
 
@@ -73,6 +73,6 @@ def flailings(figure: Figure) -> Iterator[Episode]:
         if stop - start >= samples(FLAILING_SECONDS):
             speed = limbs[start:stop].mean() * figure.size
             reason = (
-                f"Hangs off balance with nothing under it, and every limb thrashes at {speed:.2g} m/s or more"
+                f"Hangs off balance with nothing under it, every limb thrashing at {speed:.2g} m/s"
             )
             yield Episode(start, stop, Finding(Label.NON_INTENTIONAL, "flailing", reason, 0.65))

@@ -99,4 +99,4 @@ def reactions(figure: Figure, rule: str, moments: np.ndarray, probabilities: np.
 
 
 def _until_below(values: np.ndarray, bound: float) -> int:
-    return int(np.argmax(np.append(values, 0) < bound))
+    return int(np.argmax(np.pad(values, (0, 1)) < bound))

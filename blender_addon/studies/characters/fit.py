@@ -119,14 +119,14 @@ def _fit_rule(rule: str, seen: Sequence[Sighting]) -> dict[str, float]:
         likelihood = MISLABELLED + (1 - MISLABELLED) * right
         slope = -importance * sign * (1 - MISLABELLED) * right * (1 - right) / likelihood
         gradient = design.T @ (np.repeat(slope, counts) * np.exp(odds - np.repeat(pooled, counts)))
-        shrunk = np.append(0, weights[1:])
+        shrunk = np.pad(weights[1:], (1, 0))
         return SHRINKAGE * shrunk @ shrunk / 2 - importance @ np.log(
             likelihood
         ), gradient + SHRINKAGE * shrunk
 
     # No cue may count against what it is named for.
     bounds = [(None, None), *[(0, None)] * len(mean)]
-    best = minimize(loss, np.append(-2, np.full(len(mean), 0.5)), jac=True, bounds=bounds).x
+    best = minimize(loss, np.array([-2, *[0.5] * len(mean)]), jac=True, bounds=bounds).x
     weights = best[1:] / spread
     named = {"bias": best[0] - weights @ mean, **dict(zip(seen[0].cues[rule], weights, strict=True))}
     return {name: round(float(weight), 3) for name, weight in named.items()}
