@@ -6,11 +6,17 @@ import numpy as np
 
 from intentionality.formats.keypoints import KEYPOINT_ROLES
 from intentionality.studies import mannequin as m
-from intentionality.video.up import NETWORK_LEAN
+from intentionality.video.lifting import NETWORK_LEAN
 
 SIZE, FOCAL, FPS = (640, 480), 520.0, 30
-_COS, _SIN = np.cos(NETWORK_LEAN), np.sin(NETWORK_LEAN)
-LEAN = np.array([[1, 0, 0], [0, _COS, _SIN], [0, -_SIN, _COS]])
+# The edges of a room: a grid on the floor, and the corners of the walls.
+EDGES = np.array(
+    [
+        *(((x, -3, 0), (x, 1, 0)) for x in range(-2, 3)),
+        *(((-2, y, 0), (2, y, 0)) for y in range(-3, 2)),
+        *(((x, y, 0), (x, y, 1.5)) for x in (-2, 2) for y in (-3, 1)),
+    ]
+)
 FALL, WALK, LIE_DOWN = (m.WALK, m.TRIP), (m.WALK, m.WALK, m.STOP), (m.LIE_DOWN,)
 
 
@@ -36,6 +42,11 @@ def filmed(*people, height=1.3, side=60, tilts=None, noise=1.0, seed=0):
     for frame in range(count):
         camera = axes(np.array([0, -1.2, 0.8 + (0 if tilts is None else tilts[frame])]) - eye)
         record = {"frame": frame, "people": {}}
+        if not frame:
+            ends = (EDGES - eye) @ camera
+            record["lines"] = (
+                (FOCAL * ends[..., :2] / ends[..., 2:] + np.divide(SIZE, 2)).reshape(-1, 4).tolist()
+            )
         if tilts is not None and frame:
             was_ahead = before[:, 2] @ camera
             record["move"] = [*(FOCAL * was_ahead[:2] / was_ahead[2]), 0, 1]
@@ -44,7 +55,7 @@ def filmed(*people, height=1.3, side=60, tilts=None, noise=1.0, seed=0):
             pixels = FOCAL * seen[:, :2] / seen[:, 2:] + np.divide(SIZE, 2) + random.normal(0, noise, (15, 2))
             hips = person[frame, 7:9].mean(axis=0)
             metres = (person[frame] - hips) @ axes(hips - eye) + random.normal(0, 0.02 * noise, (15, 3))
-            metres = metres @ LEAN
+            metres[:, 2] += NETWORK_LEAN * metres[:, 1]
             record["people"][str(number)] = np.column_stack([pixels, np.full(15, 0.9), metres]).tolist()
         records.append(record)
         before = camera

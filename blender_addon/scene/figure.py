@@ -59,13 +59,13 @@ def _add_camera(scene: Any, camera: Camera, frames: np.ndarray, frame_start: int
     lenses = camera.focal[frames, None] / max(camera.size) * SENSOR
     obj.location, obj.rotation_euler = camera.positions[frames[0]], angles[0]
     data.sensor_width, data.lens = SENSOR, lenses[0, 0]
-    if np.ptp(angles, axis=0).any():
-        keys.write_keys(keys.new_action(obj, obj.name), "rotation_euler", frames + frame_start, angles)
-    if np.ptp(lenses):
+    if np.ptp(lenses):  # first, or Blender would put these keys in the object's action
         data.keyframe_insert("lens", frame=frames[0] + frame_start)  # makes an action of the right kind
         curves = compat.editable_curves(data.animation_data.action)
         curves.clear()
         keys.write_keys(curves, "lens", frames + frame_start, lenses)
+    if np.ptp(angles, axis=0).any():
+        keys.write_keys(keys.new_action(obj, obj.name), "rotation_euler", frames + frame_start, angles)
     if movie:
         background = data.background_images.new()
         background.source, background.clip, background.alpha = "MOVIE_CLIP", movie, 1.0

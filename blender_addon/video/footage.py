@@ -21,6 +21,7 @@ LONGEST_BRIDGE = 0.5  # s; a whole fall could hide in a longer gap
 SHORTEST_SIGHTING = 0.25  # s of recognisable poses; less is a coat on a chair
 UNSTEADY_REACH = 0.25  # s on either side of a frame where the camera's movement was not measured
 UNSTEADY_FOR = 0.1  # s; less is a flash, or somebody brushing past the lens
+FLOOR_SHARE = 35  # % of frames on which the lowest joint may sink below the floor; on others it is on a bed
 SOLE = 0.04  # m from the lowest joint to the floor
 
 
@@ -54,7 +55,7 @@ def reconstruct(keypoints: Keypoints, source: str) -> Footage:
         if people := by_shot[shot]:
             joints = [lift(person, camera, fps) for person in people]
             lowest = np.concatenate([one[..., 2].min(axis=1) for one in joints])
-            camera.positions[start:stop, 2] = SOLE - np.median(lowest)
+            camera.positions[start:stop, 2] = SOLE - np.percentile(lowest, FLOOR_SHARE)
             lifted += [
                 _Lifted(person.frames, one + camera.positions[start], person.confidence)
                 for person, one in zip(people, joints, strict=True)

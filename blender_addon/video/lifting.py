@@ -17,6 +17,7 @@ from .smoothing import held, steady
 
 DOUBTFUL, CLEAR = 0.45, 0.75  # mean confidence of a pose's better half: nonsense, and right
 GUESSED = 0.05  # the weight of a joint that is hidden or outside the picture
+NETWORK_LEAN = 0.16  # m nearer for each m higher: the network tips people 9° against the walls round them
 DISTANCES = (0.5, 200.0)  # m
 DISTANCE_BLUR = 0.15  # s; a body cannot change its distance as fast as its estimate does
 SHAPE_BLUR = 0.08  # s, for depth within the body
@@ -62,6 +63,8 @@ def sighting(track: Track, part: slice) -> Sighting:
         None if values is None else _interpolated(figure.with_trunk(values), seen, frames)
         for values in (pixels, None if track.metres is None else track.metres[part])
     )
+    if metres is not None:
+        metres[..., 2] -= NETWORK_LEAN * metres[..., 1]
     return Sighting(frames, pixels, confidence, metres)
 
 

@@ -1,4 +1,4 @@
-"""Which way is up in a shot: where its upright edges meet, near where its standing people point."""
+"""Which way is up in a shot: an axis of the room that edges show, near where its standing people point."""
 
 from collections.abc import Sequence
 
@@ -10,29 +10,52 @@ from .camera import Camera, facing
 from .lifting import Sighting
 
 LEVEL = np.array([0.0, -1.0, 0.0])  # up, on the axes of a level camera
-PITCHES, ROLLS = np.radians(np.arange(-40, 71)), np.radians(np.arange(-30, 30.5, 1))
+PITCHES, ROLLS = np.radians(np.arange(-40, 71, 2)), np.radians(np.arange(-20, 21, 1))
+TRIES, KEPT = 2000, 200  # rooms that are guessed from three edges each, and those put to the other witnesses
 STRAIGHT = 0.95  # neck to ankles, against the same length along the bones
 STANDING = np.radians(35)  # from the picture's up: a straight body that leans further is lying
 # How far each witness may be off.
 EDGE_DOUBT = np.radians(1.0)
 BODY_ROLL_DOUBT, BODY_PITCH_DOUBT = np.radians(4), np.radians(12)
-LEVEL_DOUBT = np.radians(30)
-NETWORK_LEAN = np.radians(9)  # the pose network tips standing people towards the camera, as edges show
+LEVEL_DOUBT, ROLL_DOUBT = np.radians(30), np.radians(6)  # cameras are often tilted, and seldom rolled
 NOT_STANDING = 0.003  # the chance that none of those who seem to stand do
-EDGE_WEIGHT = 6.0  # log odds for an upright edge as long as the picture
+EDGE_WEIGHT = 6.0  # log odds for an edge as long as the picture
+BY_CHANCE = 5.0  # log odds that the best room reaches among edges that run any way
 
 
 def levelling(edges: np.ndarray, start: int, people: Sequence[Sighting], camera: Camera) -> np.ndarray:
     """From the axes of the shot's first frame to a world with Z up, and Y ahead of the camera."""
-    pitch, roll = (grid.ravel() for grid in np.meshgrid(PITCHES, ROLLS))
-    ups = np.column_stack([np.cos(pitch) * np.sin(roll), -np.cos(pitch) * np.cos(roll), -np.sin(pitch)])
-    score = -0.5 * (pitch**2 + roll**2) / LEVEL_DOUBT**2 + _body_score(ups, people, camera)
     ends = camera.rays(edges, np.full(len(edges), start))
-    misses = ups @ directions(np.cross(ends[:, 0], ends[:, 1])).T
-    weights = EDGE_WEIGHT * lengths(edges[:, 0] - edges[:, 1]) / min(camera.size)
-    up = ups[np.argmax(score + np.exp(-0.5 * (misses / EDGE_DOUBT) ** 2) @ weights)]
+    planes = directions(np.cross(ends[:, 0], ends[:, 1]))  # each holds the camera and one edge
+    rooms, support = _rooms(planes, EDGE_WEIGHT * lengths(edges[:, 0] - edges[:, 1]) / min(camera.size))
+    pitch, roll = (grid.ravel() for grid in np.meshgrid(PITCHES, ROLLS))
+    any_way = np.column_stack([np.cos(pitch) * np.sin(roll), -np.cos(pitch) * np.cos(roll), -np.sin(pitch)])
+    ups = np.concatenate([any_way, rooms.reshape(-1, 3)])
+    ups *= np.where(ups @ LEVEL < 0, -1, 1)[:, None]
+    score = np.concatenate([np.full(len(any_way), BY_CHANCE), np.repeat(support, 3)])
+    score -= 0.5 * (np.arccos(np.minimum(ups @ LEVEL, 1)) / LEVEL_DOUBT) ** 2
+    score -= 0.5 * (ups[:, 0] / ROLL_DOUBT) ** 2
+    up = ups[np.argmax(score + _body_score(ups, people, camera))]
     right = directions(np.cross((0, 0, 1), up))
     return np.stack([right, np.cross(up, right), up])
+
+
+def _rooms(planes: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The best sets of three square axes, (rooms, 3, 3), and the weight of the edges that run along them.
+
+    Upright edges alone would not do: from above, the lines of a floor look just as upright.
+    """
+    if not weights.any():
+        return np.zeros((0, 3, 3)), np.zeros(0)
+    picks = np.random.default_rng(0).choice(len(planes), (3, TRIES), p=weights / weights.sum())
+    first = directions(np.cross(planes[picks[0]], planes[picks[1]]))
+    second = directions(np.cross(first, planes[picks[2]]))
+    rooms = np.stack([first, second, np.cross(first, second)], axis=1)
+    fits = np.exp(-0.5 * (np.abs(rooms @ planes.T).min(axis=1) / EDGE_DOUBT) ** 2)
+    fits[np.arange(TRIES), picks] = 0  # any three edges fit some room
+    support = fits @ weights * (lengths(second) > 0.5)
+    best = np.argsort(-support)[:KEPT]
+    return rooms[best], support[best]
 
 
 def _body_score(ups: np.ndarray, people: Sequence[Sighting], camera: Camera) -> np.ndarray:
@@ -69,6 +92,4 @@ def _standing(person: Sighting, camera: Camera) -> tuple[np.ndarray, np.ndarray]
     )
     frames = person.frames[stands]
     views = camera.rotations[frames] @ facing(camera.rays(person.pixels[stands, :1], frames)[:, 0])
-    cos, sin = np.cos(NETWORK_LEAN), np.sin(NETWORK_LEAN)
-    straightened = axes[stands] @ np.array([[1, 0, 0], [0, cos, -sin], [0, sin, cos]])
-    return np.einsum("fij,fj->fi", views, straightened), views[..., 2]
+    return np.einsum("fij,fj->fi", views, axes[stands]), views[..., 2]

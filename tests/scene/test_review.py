@@ -39,26 +39,17 @@ def shot(scene):
     return scene, made_up_analysis(made_up_agent("Rig", STRETCHES, start=-1))
 
 
-def frame_of(path, frame):
-    viewer = bpy.data.scenes.new("Viewer")
-    strip = compat.strips_of(viewer.sequence_editor_create()).new_movie("Review", str(path), 1, 1)
-    viewer.render.resolution_x, viewer.render.resolution_y = 162, 120
-    viewer.view_settings.view_transform, viewer.frame_current = "Standard", frame
-    viewer.render.filepath = str(path.with_name("frame.png"))
-    bpy.ops.render.render(write_still=True, scene=viewer.name)
-    assert strip.frame_duration == 4
-    return np.reshape(bpy.data.images.load(viewer.render.filepath).pixels[:], (120, 162, 4))[..., :3]
-
-
 @pytest.mark.slow
 def test_the_video_has_the_bar_and_the_crosshair_and_the_scene_is_as_it_was(shot, tmp_path):
     scene, analysis = shot
     before = state(scene)
     write_review_video(scene, analysis, tmp_path / "take #1.mp4")
     assert state(scene) == before
-    picture = frame_of(tmp_path / "take #1.mp4", 4)
+    movie = bpy.data.images.load(str(tmp_path / "take #1.mp4"))
+    picture = np.reshape(movie.pixels[:], (120, 162, 4))[..., :3]  # its first frame, from the bottom up
+    assert movie.frame_duration == 4
     assert (picture[1, 40].argmax(), picture[1, 110].argmax()) == (2, 0)
-    assert (picture[20:100, :, 0] - picture[20:100, :, 2] > 0.2).sum() > 30
+    assert (picture[20:100, :, 2] - picture[20:100, :, 0] > 0.2).sum() > 30
 
 
 @pytest.mark.slow

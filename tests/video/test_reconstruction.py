@@ -6,6 +6,7 @@ from intentionality import video
 from intentionality.errors import InputError
 from intentionality.intent.analysis import analyze
 from intentionality.intent.result import Label
+from intentionality.studies.mannequin import IDLE
 from intentionality.video.smoothing import steady
 
 
@@ -27,7 +28,7 @@ def without(records, frames):
 def test_heights_are_true_from_any_side_and_tilt(read, height, side):
     person = acted(FALL)
     (body,) = read(filmed(person, height=height, side=side)).clip.bodies
-    assert np.abs(head_heights(body) - person[:, 0, 2]).max() < 0.25
+    assert np.abs(head_heights(body) - person[:, 0, 2]).max() < 0.15
 
 
 @pytest.mark.parametrize(
@@ -36,6 +37,14 @@ def test_heights_are_true_from_any_side_and_tilt(read, height, side):
 )
 def test_the_same_rules_judge_people_in_video(read, moves, verdict):
     assert analyze(read(filmed(acted(moves))).clip).verdict == verdict
+
+
+@pytest.mark.parametrize("side", [0, 90, 200])
+def test_with_no_edges_in_view_the_standing_body_shows_the_tilt(read, side):
+    records = filmed(acted(FALL), height=3.5, side=side)
+    del records[1]["lines"]
+    pitch = np.degrees(np.arcsin(-read(records).camera.rotations[0, 2, 2]))
+    assert pitch == pytest.approx(26, abs=9)
 
 
 def test_joints_project_back_onto_the_person(read):
@@ -50,6 +59,12 @@ def test_a_camera_that_tilts_up_lowers_nobody(read):
     tilts = np.interp(np.arange(len(person)), [20, 35], [0, 1.3])
     (body,) = read(filmed(person, tilts=tilts)).clip.bodies
     assert np.ptp(head_heights(body)) < 0.2
+
+
+def test_jumping_off_a_wall_is_no_fall(read):
+    person = acted((*WALK[:1], IDLE))
+    person[..., 2] += np.interp(np.arange(len(person)), [30, 42], [1.2, 0])[:, None]
+    assert analyze(read(filmed(person)).clip).verdict == Label.INTENTIONAL
 
 
 def test_frames_under_a_travelling_camera_are_unknown(read):
