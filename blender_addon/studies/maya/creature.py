@@ -16,6 +16,7 @@ STYLES = ("hops", "climbs", "waits", "chases", "avoids")
 STEEPEST = 1.0  # rise over run; anything steeper is jumped
 HIGHEST_LEAP = 1.0  # m above the take-off
 LONGEST_LEAP = 2.2  # m
+PACES = (0.2, 2.0)  # m/s; one that is behind its guide does not bolt to catch up
 TRIES = 8  # moves that a creature considers before it stays put
 
 
@@ -71,7 +72,7 @@ class Creature:
             )
             seconds = rng.uniform(0.45, 0.7) if activity == "hops" else rng.uniform(0.7, 1.3)
             progress = min(
-                self.progress + max(pace, 0.2) * seconds * rng.uniform(0.7, 1.5), self.distances[-1]
+                self.progress + np.clip(pace, *PACES) * seconds * rng.uniform(0.7, 1.5), self.distances[-1]
             )
             if activity == "waits" and not rested:
                 move, progress = self._wait(rng.uniform(0.4, 0.9)), self.progress

@@ -16,6 +16,7 @@ from .. import rigid
 from .form import INDEX, PARENTS, RATE
 
 FALL_FRAMES = 2 * RATE
+UNBENT_FRAMES = 2  # Blender ties the joints on the first frame or the second, and which one varies
 LEAD_FRAMES = 4  # in which the ragdoll follows the clip, and so takes on its speed
 HEAD_LENGTH, FOOT_LENGTH = 0.22, 0.14  # m
 UP = np.array([0.0, 0.0, 1.0])
@@ -62,10 +63,10 @@ def go_limp(skeleton: Skeleton, onset: int) -> Skeleton:
     joints, rotations = skeleton.joints[lead], skeleton.rotations[lead]
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     scene: Any = bpy.context.scene
-    scene.render.fps, frames = RATE, 1 + LEAD_FRAMES + FALL_FRAMES
+    scene.render.fps, frames = RATE, UNBENT_FRAMES + LEAD_FRAMES + FALL_FRAMES
     rigid.add_world(scene, frames, substeps=20)
     bodies = _build(scene, skeleton, joints, rotations)
-    played = rigid.play(scene, bodies, frames)[LEAD_FRAMES:]
+    played = rigid.play(scene, bodies, frames)[-FALL_FRAMES - 1 :]
     moves = (played[1:] @ np.linalg.inv(played[0]))[:, [_carrier(joint) for joint in range(len(ROLES))]]
     fallen = np.einsum("fjab,jb->fja", moves[..., :3, :3], joints[-1]) + moves[..., :3, 3]
     return replace(
@@ -76,7 +77,7 @@ def go_limp(skeleton: Skeleton, onset: int) -> Skeleton:
 
 
 def _build(scene: Any, skeleton: Skeleton, joints: np.ndarray, rotations: np.ndarray) -> list[Any]:
-    """On frame 1 every joint is unbent, since Bullet measures its limits from there. The lead follows."""
+    """At first every joint is unbent, since Bullet measures its limits from there. The lead follows."""
     assert skeleton.rest is not None
     forward = directions(np.cross(skeleton.rest[INDEX["thigh.L"]] - skeleton.rest[INDEX["thigh.R"]], UP))
     roles, masses, _ = human_segments(skeleton)
@@ -98,7 +99,8 @@ def _build(scene: Any, skeleton: Skeleton, joints: np.ndarray, rotations: np.nda
         )
         axes = _axes(reach, forward)
         body = _add_capsule(scene, index, part.radius, float(lengths(reach)), mass_of[part.role])
-        _lead(body, np.vstack([origins[-1] + reach / 2, (near + far) / 2]), np.array([axes, *(turns @ axes)]))
+        centres = np.vstack([*[origins[-1] + reach / 2] * UNBENT_FRAMES, (near + far) / 2])
+        _lead(body, centres, np.array([*[axes] * UNBENT_FRAMES, *(turns @ axes)]))
         bodies.append(body)
         tip = max(part.radius - lengths(reach) / 2, 0) + part.radius
         lowest = min(lowest, near[-1, 2] - tip, far[-1, 2] - tip)

@@ -23,7 +23,7 @@ def two_jumps() -> Clip:
     """A ball that rests, jumps, rests and jumps again."""
     fps, speed, push_frames = 60, 3.0, 6
     push = np.arange(push_frames) / push_frames * speed
-    flight = np.arange(speed, -speed, -EARTH_GRAVITY / fps)
+    flight = np.linspace(speed, -speed, round(2 * speed / EARTH_GRAVITY * fps) + 1)
     upwards = np.tile(np.concatenate([np.zeros(25), push, flight, -push[::-1], np.zeros(15)]), 2)
     height = np.maximum(np.cumsum(upwards) / fps, 0)
     centre = np.column_stack([np.cumsum(np.abs(upwards) > 0) / fps, 0 * height, height])

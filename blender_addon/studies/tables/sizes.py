@@ -30,7 +30,7 @@ class Size:
 
 
 SIZES = {
-    "two-cores": Size(5, 16, 20, 100, 4, 12, 32, 12, sgd=False),
+    "two-cores": Size(5, 16, 12, 60, 4, 8, 32, 12, sgd=False),
     "paper": Size(None, 64, 100, 100, 1, 100, 224, None, sgd=True),  # it gives epochs for ResNet-18 alone
     "smoke": Size(2, 2, 1, 1, 16, 1, 16, 3, sgd=False),
 }
