@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from intentionality.commands.printing import print_table
 from intentionality.commands.retarget.chatter import quiet_blender
 from intentionality.motion.retarget.bone_map import LIMB_BONES
@@ -68,6 +69,7 @@ def extra_slides(source: Skeleton, played: Skeleton, fps: float) -> list[float]:
 def play(character: Any, rig: Any, keys: Any) -> Skeleton:
     """The joints as Blender itself poses them from the written action."""
     import bpy
+
     from intentionality.scene import compat
     from intentionality.scene.retarget.actions import write_channels
 
@@ -88,8 +90,9 @@ def play(character: Any, rig: Any, keys: Any) -> Skeleton:
 def bare_character(name: str) -> Any:
     """At rest and without meshes, which would only slow the playing."""
     import bpy
-    from intentionality.scene.library_file import open_character
     from mathutils import Matrix
+
+    from intentionality.scene.library_file import open_character
 
     if name in CHARACTERS:
         character = open_character(CHARACTERS[name], 30.0)
@@ -133,6 +136,7 @@ def accuracy(files: list[Path], with_rigify: bool) -> list[list[str]]:
 def constrain_and_bake(files: list[Path], out: Path) -> None:
     """The usual add-ons' way, with Blender's fastest importer, and no helper bones or labels."""
     import bpy
+
     from intentionality.scene import compat
 
     bpy.ops.wm.read_homefile(use_empty=True)

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.transform import Rotation
+
 from intentionality.motion.retarget.bone_map import LIMB_BONES, find_bone_map
 from intentionality.motion.retarget.rig import Rig
 from intentionality.motion.roles import find_roles
 from intentionality.motion.signals import directions
 from intentionality.motion.skeleton import Skeleton
-from scipy.spatial.transform import Rotation
 
 PARTS = ("shoulder", "upper_arm", "forearm", "hand", "thigh", "shin", "foot", "toe")
 FINGERS = ("Thumb", "Index", "Middle", "Ring", "Pinky")

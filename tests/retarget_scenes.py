@@ -2,6 +2,9 @@
 
 import bpy
 import numpy as np
+from mathutils import Matrix
+from retarget_rigs import figure, rig_of
+
 from intentionality.intent.analysis import analyze
 from intentionality.motion.anatomy import human_body
 from intentionality.motion.clip import Clip
@@ -14,8 +17,6 @@ from intentionality.scene.retarget.actions import write_channels
 from intentionality.scene.retarget.editing import edit_bones
 from intentionality.scene.retarget.rig import read_rig
 from intentionality.studies import mannequin
-from mathutils import Matrix
-from retarget_rigs import figure, rig_of
 
 FALL = (mannequin.WALK, mannequin.TRIP, mannequin.GET_UP)
 WALK = (mannequin.WALK, mannequin.STOP)

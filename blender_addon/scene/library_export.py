@@ -78,6 +78,9 @@ def _write_glb(path: Path) -> None:
 
 def _write_fbx(path: Path) -> None:
     operators: Any = bpy.ops
+    for obj in bpy.data.objects:  # the exporter steps through every frame, and needs no skinning for that
+        for modifier in obj.modifiers:
+            modifier.show_viewport = False
     operators.export_scene.fbx(
         filepath=str(path),
         add_leaf_bones=False,
@@ -86,7 +89,7 @@ def _write_fbx(path: Path) -> None:
         mesh_smooth_type="FACE",
         bake_anim_use_all_actions=False,
         bake_anim_use_nla_strips=True,
-        bake_anim_simplify_factor=0.0,
+        bake_anim_simplify_factor=0.01,  # drops the keys of channels that stand still
         path_mode="COPY",
         embed_textures=True,
     )

@@ -6,12 +6,13 @@ import subprocess
 import bpy
 import numpy as np
 import pytest
+from retarget_rigs import figure, worst_limb_error
+from retarget_scenes import FALL, WALK, add_character, as_played, write_downloads
+
 from intentionality import cli
 from intentionality.scene import compat, library
 from intentionality.scene.files import read_clips
 from intentionality.scene.importing import open_blend
-from retarget_rigs import figure, worst_limb_error
-from retarget_scenes import FALL, WALK, add_character, as_played, write_downloads
 
 
 @pytest.fixture(autouse=True)

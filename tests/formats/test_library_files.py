@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from intentionality.errors import InputError
 from intentionality.formats.bone_maps import read_bone_map, write_bone_map
 from intentionality.formats.catalogues import CATALOGUE_FILE, add_catalogues

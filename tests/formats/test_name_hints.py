@@ -1,4 +1,5 @@
 import pytest
+
 from intentionality.errors import InputError
 from intentionality.formats.name_hints import name_hint, read_word_list
 

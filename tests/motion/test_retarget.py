@@ -2,14 +2,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from retarget_rigs import FAMILIES, figure, flailing, played, posed, rig_of, swivelling, worst_limb_error
+from scipy.spatial.transform import Rotation
+
 from intentionality.errors import InputError
 from intentionality.motion.retarget.bone_map import SLOTS, check_complete, check_names, find_bone_map
 from intentionality.motion.retarget.channels import rotation_values
 from intentionality.motion.retarget.options import Options, RootMotion
 from intentionality.motion.retarget.solve import retarget
 from intentionality.motion.signals import directions, lengths
-from retarget_rigs import FAMILIES, figure, flailing, played, posed, rig_of, swivelling, worst_limb_error
-from scipy.spatial.transform import Rotation
 
 LOOSE = Options(pin_feet=False)
 

@@ -1,15 +1,6 @@
 import bpy
 import numpy as np
 import pytest
-from intentionality.errors import InputError
-from intentionality.formats.catalogues import CATALOGUE_FILE, CATALOGUE_IDS
-from intentionality.intent.result import Label
-from intentionality.motion.retarget.options import Options, RootMotion
-from intentionality.scene import compat, corrections, library, library_play
-from intentionality.scene.library_build import Builder, Change
-from intentionality.scene.library_file import open_character, save_library
-from intentionality.scene.retarget.editing import edit_bones
-from intentionality.scene.retarget.rig import bone_map, read_rig, store_bone_map
 from mathutils import Matrix
 from retarget_rigs import figure, flailing, swivelling, worst_limb_error
 from retarget_scenes import (
@@ -23,6 +14,16 @@ from retarget_scenes import (
     give_motion,
     source_labels,
 )
+
+from intentionality.errors import InputError
+from intentionality.formats.catalogues import CATALOGUE_FILE, CATALOGUE_IDS
+from intentionality.intent.result import Label
+from intentionality.motion.retarget.options import Options, RootMotion
+from intentionality.scene import compat, corrections, library, library_play
+from intentionality.scene.library_build import Builder, Change
+from intentionality.scene.library_file import open_character, save_library
+from intentionality.scene.retarget.editing import edit_bones
+from intentionality.scene.retarget.rig import bone_map, read_rig, store_bone_map
 
 
 def tags(action):
@@ -58,6 +59,15 @@ def test_bones_that_do_not_inherit_rotation_and_names_with_quotes_come_out_right
     result = as_played(scene, rig, give_motion(rig, source, pin_feet=False))
     assert worst_limb_error(source, result) < 0.1
     assert np.allclose(result.track("thigh.L"), source.track("thigh.L"), atol=1e-3)
+
+
+@pytest.mark.parametrize("height", [0.0, 0.96])
+def test_a_character_bound_with_its_hips_at_its_origin_stands_on_the_floor(scene, height):
+    body = figure("unreal")
+    body.heads[:, 2] += height - 0.96
+    rig = add_character(scene, body, world=Matrix.Translation((0, 0, height)))
+    result = as_played(scene, rig, give_motion(rig, swivelling(figure(), count=5)))
+    assert result.track("foot.L")[:, 2] == pytest.approx(0.09, abs=0.025)
 
 
 def test_the_target_of_a_rigs_own_ik_is_keyed(scene):

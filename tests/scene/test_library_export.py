@@ -3,6 +3,11 @@ import json
 import bpy
 import numpy as np
 import pytest
+from retarget_rigs import figure
+from retarget_scenes import AS_MIXAMO, FALL, WALK, add_character, add_clip, add_rigify, source_labels
+from scipy.spatial import KDTree
+from staging import add_box, made_up_agent, made_up_analysis
+
 from intentionality.intent.result import EventKind, Label
 from intentionality.motion.retarget.options import Options
 from intentionality.scene import compat, markers
@@ -10,10 +15,6 @@ from intentionality.scene.files import import_file
 from intentionality.scene.library_build import Builder
 from intentionality.scene.library_export import export_file
 from intentionality.scene.library_file import save_library
-from retarget_rigs import figure
-from retarget_scenes import AS_MIXAMO, FALL, WALK, add_character, add_clip, add_rigify, source_labels
-from scipy.spatial import KDTree
-from staging import add_box, made_up_agent, made_up_analysis
 
 SHORT_FALL = FALL[1:2]
 

@@ -2,13 +2,14 @@ import json
 
 import bpy
 import pytest
+from retarget_scenes import FALL, WALK, add_character, add_clip, write_downloads
+
 from intentionality.formats.catalogues import CATALOGUE_FILE
 from intentionality.motion.retarget.options import Options
 from intentionality.scene import library
 from intentionality.scene.library_build import Builder
 from intentionality.ui.library import jobs
 from intentionality.ui.library.panel import listed
-from retarget_scenes import FALL, WALK, add_character, add_clip, write_downloads
 
 
 @pytest.fixture

@@ -32,6 +32,7 @@ class Rig:
     rotation_modes: tuple[str, ...]
     bone_map: dict[str, str]
     up: tuple[float, float, float] = (0.0, 0.0, 1.0)  # the world's, in the armature's space
+    sunk: float = 0.0  # legs that its rest pose hangs below the floor, where no clip should play
     followers: tuple[Follower, ...] = ()
     keys_body: bool = True  # not where controls drive the body, as in Rigify
     parent_located: frozenset[int] = frozenset()  # bones whose location is along their parent's axes

@@ -38,6 +38,7 @@ def retarget(source: Skeleton, fps: float, rig: Rig, options: Options, up: np.nd
     if options.pin_feet:
         turns, joints = pin_feet(pair, turns, joints, options.fps, is_loop)
     turns, joints = _place_travel(pair, turns | twist_turns(pair, turns), joints, options)
+    joints = {bone: joint + rig.sunk * UP for bone, joint in joints.items()}
     return Retargeted(channels_for(rig, turns, joints), count, is_loop)
 
 

@@ -1,10 +1,12 @@
 """Read an armature as a Rig, and keep its bone map on it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Vector
 
 from ...errors import InputError
 from ...formats.bone_maps import check_map_format, map_record
@@ -66,7 +68,17 @@ def read_rig(obj: Any) -> Rig:
         keys_body=not is_rigify,
         parent_located=frozenset(index[b.name] for b in obj.data.bones if not b.use_local_location),
     )
-    return controls.with_controls(plain, pose_bones)
+    return controls.with_controls(replace(plain, sunk=_sunk(obj, plain)), pose_bones)
+
+
+def _sunk(obj: Any, rig: Rig) -> float:
+    """Some files bind a character with its hips at the origin, and leave it to the actions to lift it."""
+    if rig.stance.stands_on_origin:
+        return 0.0
+    soles, hips = (
+        obj.matrix_world @ Vector(p) for p in rig.stance.from_standard(np.outer((0, 1), (0, 0, 1)))
+    )
+    return max(-soles.z, 0.0) / (hips - soles).length
 
 
 def ensure_root(obj: Any) -> None:
