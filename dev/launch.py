@@ -38,9 +38,8 @@ def _divert_blenders_output() -> None:
 
 
 def _find_scipy(extensions: Path) -> None:
-    if not importlib.util.find_spec("scipy"):
-        # Where Blender unpacks the wheels of installed extensions.
-        site.addsitedir(str(extensions / ".local/lib/python{}.{}/site-packages".format(*sys.version_info)))
+    # Where Blender unpacks the wheels of installed extensions.
+    site.addsitedir(str(extensions / ".local/lib/python{}.{}/site-packages".format(*sys.version_info)))
     if not importlib.util.find_spec("scipy"):
         print(
             "This Blender's Python lacks scipy: install the Intentionality extension, which brings it, "

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+NOT_STORED = {"stored": False}  # a field's metadata, for an argument that cannot change a finished result
 _PACKAGE = __name__.removesuffix(".batch.codec")
 
 
@@ -44,7 +45,8 @@ def _take_apart(value: Any) -> tuple[str, Any]:
     if isinstance(value, Enum):
         return "enum", [*_address(type(value)), value.value]
     if is_dataclass(value):
-        values = {field.name: getattr(value, field.name) for field in fields(value) if field.init}
+        names = [field.name for field in fields(value) if field.init and field.metadata != NOT_STORED]
+        values = {name: getattr(value, name) for name in names}
         return "dataclass", [*_address(type(value)), values]
     if isinstance(value, dict):
         return "dict", [list(pair) for pair in value.items()]

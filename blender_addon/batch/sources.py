@@ -2,9 +2,11 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from enum import Enum
+from importlib.util import find_spec
 from pathlib import Path
 
 from .. import video
@@ -65,6 +67,8 @@ def kind_of(path: Path) -> Kind | None:
     suffix = path.suffix.lower()
     if video.is_video_source(path):
         return Kind.VIDEO
+    if path.is_dir():
+        return None
     if suffix in BLENDER_SUFFIXES:
         return Kind.BLENDER
     return {".json": Kind.MAYA, ".csv": Kind.TRAJECTORY, ".tsv": Kind.TRAJECTORY, ".txt": Kind.SHAPES}.get(
@@ -131,6 +135,8 @@ def _read(path: Path, options: ReadOptions) -> Iterator[Clip]:
 
 
 def _read_with_blender(path: Path, actions: bool) -> Iterator[Clip]:
+    if "bpy" not in sys.modules and not find_spec("bpy"):
+        raise InputError("Reading this needs Blender's bpy package, which exists for Python 3.11 and 3.13")
     from ..scene.files import read_clips as read_file
     from .links import linked_files
 

@@ -2,6 +2,7 @@
 
 import importlib.util
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,5 +12,6 @@ if __name__ == "__main__":
     sys.modules[name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules[name])
     for module in filter(None, modules.split(",")):
-        importlib.import_module(module, name)
+        with suppress(ImportError):  # The call that needs it will say so.
+            importlib.import_module(module, name)
     importlib.import_module(f"{name}.batch.serve").serve(folder)

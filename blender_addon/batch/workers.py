@@ -159,4 +159,7 @@ def _environment(folder: str) -> dict[str, str]:
         own = str(Path(bpy.utils.system_resource("SCRIPTS")).resolve())
         paths = [path for path in paths if not str(Path(path).resolve()).startswith(own)]
     private = dict.fromkeys(("TMPDIR", "TEMP", "TMP", "BLENDER_USER_RESOURCES"), folder)
-    return {**os.environ, **_SINGLE_THREADED, **private, "PYTHONPATH": os.pathsep.join(paths)}
+    environment = {**os.environ, **_SINGLE_THREADED, **private, "PYTHONPATH": os.pathsep.join(paths)}
+    if blender_program():  # To read PYTHONPATH, it must read this too, which is about some other Python.
+        environment.pop("PYTHONHOME", None)
+    return environment

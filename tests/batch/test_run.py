@@ -1,7 +1,11 @@
 import os
+import subprocess
+import sys
 import threading
 import time
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -45,6 +49,24 @@ def test_polling_never_blocks_and_closing_ends_the_workers(chores, tmp_path):
     results.close()
     with pytest.raises(ProcessLookupError):
         os.kill(int((tmp_path / "held").read_text().split()[0]), 0)
+
+
+def test_a_busy_worker_does_not_outlive_a_killed_run(chores, tmp_path):
+    psutil = pytest.importorskip("psutil")
+    code = "import chores, functools, pathlib; from intentionality.batch.run import run_all;"
+    code += "list(run_all(functools.partial(chores.hold_once, pathlib.Path()), [3]))"
+    environment = {**os.environ, "PYTHONPATH": str(Path(chores.__file__).parent), "TMPDIR": str(tmp_path)}
+    with subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path, env=environment) as parent:
+        while not (tmp_path / "held").exists() and parent.poll() is None:
+            time.sleep(0.01)
+        worker = psutil.Process(int((tmp_path / "held").read_text().split()[0]))
+        parent.kill()
+    deadline = time.monotonic() + 30
+    with suppress(psutil.NoSuchProcess):
+        while worker.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+    assert [path.name for path in tmp_path.iterdir()] == ["held"]
 
 
 def test_only_a_bounded_number_of_results_wait_in_memory():

@@ -50,6 +50,7 @@ def test_what_lies_beside_the_clips_is_passed_over_also_on_a_second_run(evaluate
         "a.txt": "Hi",
     }.items():
         (clips / name).write_text(text)
+    (clips / "old.fbx").mkdir()
     (clips / "loop").symlink_to(clips.absolute())
     for _ in range(2):
         ran = evaluate(clips, clips / "stone.csv", "--json", clips / "r.json", "--csv", clips / "r.csv")
@@ -114,7 +115,11 @@ def test_annotations_that_someone_has_edited_are_kept(evaluate, clips):
     assert (ran.code, len(ran.report["clips"])) == (1, 3) and "--overwrite" in ran.err
     assert Path("out/stone.eaf").read_text() == "edited"
     assert sorted(path.name for path in Path("out").iterdir()) == ["more", "still.eaf", "stone.eaf"]
+    finished = Path("out/still.eaf").stat().st_mtime_ns
     assert evaluate(clips, "--elan", "out", "--overwrite").code == 0
+    assert (
+        Path("out/stone.eaf").read_text() != "edited" and Path("out/still.eaf").stat().st_mtime_ns == finished
+    )
 
 
 def test_scores_count_unknown_and_failed_as_wrong_and_can_leave_a_family_out(evaluate, clips):

@@ -12,6 +12,7 @@ from ...batch import run as batch
 from ...batch.sources import Kind, kind_of, read_options
 from ...batch.spool import Spool
 from ...batch.task import Failure, attempt
+from ...batch.workers import Workers
 from ...errors import InputError
 from ...formats.entries import Entry, printable
 from ...formats.export import write_entries
@@ -75,6 +76,9 @@ def _results(jobs: list[Job], args: argparse.Namespace) -> Generator[Any, None, 
         yield attempt(function, jobs[0]).value
     else:
         options = batch.bulk_options(args) | {"timeout": args.timeout or _usual_timeout}
+        # Imports that are done at a worker's start don't count against a file's timeout.
+        uses_blender = any(job.path and kind_of(job.path) is Kind.BLENDER for job in jobs)
+        options["workers"] = Workers([".intent.analysis", *[".scene.files"] * uses_blender])
         yield from batch.run_all(function, jobs, inputs=lambda job: [job.path] if job.path else [], **options)
 
 

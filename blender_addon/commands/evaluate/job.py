@@ -10,6 +10,7 @@ from typing import Any
 
 from ... import video
 from ...batch import sources
+from ...batch.codec import NOT_STORED
 from ...batch.sources import Kind, ReadOptions
 from ...batch.task import depends_on, failure_from, redo_next_time
 from ...errors import InputError
@@ -42,7 +43,7 @@ class Settings:
     method: str
     without: tuple[str, ...]
     poses: bool
-    overwrite: bool
+    overwrite: bool = field(metadata=NOT_STORED)
 
 
 @dataclass(frozen=True)
