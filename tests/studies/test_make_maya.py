@@ -38,7 +38,7 @@ def test_a_simulated_ball_never_rises_above_its_start():
 
 
 def test_a_seed_gives_the_same_motion_again_and_another_seed_does_not():
-    first, again, other = (draw_pair(sets.bridge, np.random.default_rng(seed)) for seed in (1, 1, 2))
+    first, again, other = (draw_pair(sets.conveyor, np.random.default_rng(seed)) for seed in (1, 1, 2))
     for take in ("alive", "physical"):
         paths = [getattr(pair, take).balls[0].positions for pair in (first, again, other)]
         assert np.array_equal(paths[0], paths[1])

@@ -8,7 +8,8 @@ from scipy.spatial.transform import Rotation
 
 FPS = 60
 FRAMES = 480
-TIMES = np.arange(FRAMES) / FPS
+# Machines start a frame late, since Blender builds its world on either the first frame or the second.
+TIMES = np.maximum(np.arange(FRAMES) - 1, 0) / FPS
 
 
 @dataclass(frozen=True, eq=False)
