@@ -77,6 +77,12 @@ def test_a_fall_is_told_in_events_and_measurements():
     assert [s.start for s in result.segments[1:]] == [s.end + 1 for s in result.segments[:-1]]
 
 
+def test_a_blow_and_the_collapse_after_it_are_one_loss_of_control():
+    assert losses(perform(IDLE, FLINCH, [(0.6, STAND)], TRIP))[:, 0] == pytest.approx(
+        [seconds(IDLE)], abs=0.2
+    )
+
+
 def test_meant_moves_have_their_own_reasons():
     assert "push_off" in rules(perform(IDLE, JUMP))
     assert "controlled_descent" in rules(perform(LIE_DOWN))

@@ -24,6 +24,8 @@ def onset(figure: Figure, landing: int, earliest: int) -> int:
     """Where the trunk starts down or, before that, the stagger that leads there."""
     first = max(landing - samples(LONGEST_DESCENT), earliest)
     height = figure.trunk_height[first : landing + 1]
+    if not figure.is_estimate:  # over its own feet, so that a step down a stair starts no fall
+        height = height - figure.lowest[first : landing + 1]
     start = len(height) - 1
     for begin, end in reversed(runs(figure.trunk_velocity[first : landing + 1, 2] < -SINKING)):
         halfway_down = height[start] < height[: start + 1].max() - BUCKLED

@@ -72,7 +72,5 @@ def flailings(figure: Figure) -> Iterator[Episode]:
     for start, stop in runs(flailing):
         if stop - start >= samples(FLAILING_SECONDS):
             speed = limbs[start:stop].mean() * figure.size
-            reason = (
-                f"Hangs off balance with nothing under it, every limb thrashing at {speed:.2g} m/s"
-            )
+            reason = f"Hangs off balance with nothing under it, every limb thrashing at {speed:.2g} m/s"
             yield Episode(start, stop, Finding(Label.NON_INTENTIONAL, "flailing", reason, 0.65))

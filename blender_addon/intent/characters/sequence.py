@@ -9,9 +9,11 @@ from ...motion.signals import runs
 from ..result import Label
 from ..timeline import Finding
 from .evidence import Episode
+from .fall_timing import LONGEST_DAZE
 from .figure import Figure, samples
 
 SHORTEST_SEGMENT = 0.35  # s; anything briefer reads as flicker, and joins its neighbour
+JOLTS = ("blow", "stumble", "struck", "pushed")
 SUREST = 0.99
 
 
@@ -20,6 +22,7 @@ def in_order(figure: Figure, found: list[Episode], doubt: np.ndarray) -> list[Ep
     owner = np.full(len(figure), -1)
     for index, episode in enumerate(found):
         owner[episode.start : episode.stop] = index
+    _join_blows_to_falls(owner, found)
     _absorb_slivers(owner, np.array([*(e.finding.label == Label.NON_INTENTIONAL for e in found), False]))
     starts = np.flatnonzero(np.diff(owner, prepend=-2)).tolist()
     episodes = []
@@ -31,6 +34,16 @@ def in_order(figure: Figure, found: list[Episode], doubt: np.ndarray) -> list[Ep
         impacts = tuple(impact for impact in episode.impacts if start <= impact < stop)
         episodes.append(Episode(start, stop, replace(episode.finding, confidence=confidence), impacts))
     return episodes
+
+
+def _join_blows_to_falls(owner: np.ndarray, found: list[Episode]) -> None:
+    """Whoever collapses just after a blow has not been in control in between."""
+    is_jolt = np.array([*(episode.finding.rule in JOLTS for episode in found), False])
+    for fall in (episode for episode in found if episode.finding.rule == "collapse"):
+        first = max(fall.start - samples(LONGEST_DAZE), 0)
+        jolted = first + np.flatnonzero(is_jolt[owner[first : fall.start]])
+        if len(jolted):
+            owner[jolted[-1] : fall.start] = owner[jolted[-1]]
 
 
 def _absorb_slivers(owner: np.ndarray, is_accident: np.ndarray) -> None:
