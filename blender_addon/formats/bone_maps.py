@@ -17,7 +17,10 @@ def map_record(bones: Mapping[str, str]) -> dict[str, Any]:
 
 
 def check_map_format(record: Any, what: str) -> None:
-    if record.get("format", BONE_MAP_FORMAT) != BONE_MAP_FORMAT:
+    version = record.get("format", BONE_MAP_FORMAT)
+    if type(version) is not int:
+        raise InputError(f'{what} has "format": {version!r}, where {BONE_MAP_FORMAT} is expected')
+    if version > BONE_MAP_FORMAT:
         raise InputError(f"{what} is from a newer version of Intentionality. Update the add-on")
 
 

@@ -15,19 +15,20 @@ from .retarget.rig import pick_character
 
 def open_character(path: Path, fps: float, name: str | None = None) -> Any:
     """Replace the open file. A .blend keeps its own frame rate, which its actions are timed to."""
+    context: Any = bpy.context
     if not path.is_file():
         raise InputError("There is no such file")
     if path.suffix.lower() == ".blend":
         open_blend(path)
     else:
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-        render: Any = bpy.context.scene.render
+        render = context.scene.render
         render.fps = max(round(fps), 1)
         render.fps_base = render.fps / fps
         import_file(path)
         for action in bpy.data.actions:
             action.use_fake_user = True
-    rigs = [obj for obj in bpy.context.scene.objects if obj.type == "ARMATURE"]
+    rigs = [obj for obj in context.scene.objects if obj.type == "ARMATURE"]
     if name and name not in (rig.name for rig in rigs):
         raise InputError(f"It has no armature '{name}', only: {', '.join(r.name for r in rigs) or 'none'}")
     with_clips = [rig for rig in rigs if library.CLIP in rig]

@@ -18,7 +18,7 @@ from ...formats.export import write_entries
 from ...motion.retarget.options import DEFAULT_FPS, RootMotion
 from ..printing import print_line, print_table
 from .chatter import quiet_blender
-from .options import add_arguments, check, is_adding
+from .options import add_arguments, check, is_adding, remove_partial_files
 
 __all__ = ["add_arguments", "run"]
 
@@ -29,6 +29,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         downloads = find_downloads(args.clips, filter(None, [args.onto, args.out, *args.export]))
         check(args, downloads)
+        remove_partial_files(args)
     except (InputError, OSError) as error:
         return args.usage_error(str(error))
     with quiet_blender():

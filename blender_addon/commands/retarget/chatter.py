@@ -2,13 +2,13 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 
 @contextmanager
-def quiet_blender() -> Iterator[None]:
+def quiet_blender() -> Generator[None, None, None]:
     sys.stdout.flush()
     saved = os.dup(1)
     with Path(os.devnull).open("w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):

@@ -1,6 +1,7 @@
 """The command line of `retarget`, and the checks that come before any work."""
 
 import argparse
+import glob
 from pathlib import Path
 
 from ...batch import run
@@ -56,8 +57,7 @@ def is_adding(args: argparse.Namespace) -> bool:
 
 def check(args: argparse.Namespace, downloads: list[Path]) -> None:
     _check_choices(args)
-    outputs = [args.json, args.save_bone_map, *args.export, *map(events_path, args.export)]
-    outputs = [path for path in outputs if path]
+    outputs = _side_outputs(args)
     inputs = [*downloads, *filter(None, [args.bone_map, None if is_adding(args) else args.onto])]
     check_writable([args.out, *outputs], inputs)
     check_writable(outputs, [args.onto] if args.onto else [])
@@ -66,6 +66,18 @@ def check(args: argparse.Namespace, downloads: list[Path]) -> None:
     for path in outputs:
         if path.exists() and not args.overwrite:
             raise InputError(f"{path} exists. Pass --overwrite to replace it")
+
+
+def remove_partial_files(args: argparse.Namespace) -> None:
+    """The hidden ones that a run left which was killed just as it wrote."""
+    for path in (args.out, *_side_outputs(args)):
+        for partial in path.parent.glob(f".{glob.escape(path.stem)}.partial-*"):
+            partial.unlink(missing_ok=True)
+
+
+def _side_outputs(args: argparse.Namespace) -> list[Path]:
+    paths = [args.json, args.save_bone_map, *args.export, *map(events_path, args.export)]
+    return [path for path in paths if path]
 
 
 def _check_choices(args: argparse.Namespace) -> None:

@@ -43,8 +43,8 @@ def write_channels(
 
 
 def keys_digest(action: Any) -> str:
-    """Changes when a key is moved, added or removed, or a curve is muted or given a modifier."""
-    digest = hashlib.sha1(usedforsecurity=False)
+    """Changes with any key's place, a curve's muting or modifiers, and the action's range."""
+    digest = hashlib.sha1(repr((*action.frame_range, action.use_cyclic)).encode(), usedforsecurity=False)
     for curve in compat.all_curves(action):
         digest.update(_keys(curve).tobytes() + bytes([curve.mute, bool(curve.modifiers)]))
     return digest.hexdigest()

@@ -1,6 +1,6 @@
 """Edit an armature's bones, whatever is selected or hidden."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 from typing import Any
 
@@ -8,7 +8,7 @@ import bpy
 
 
 @contextmanager
-def edit_bones(obj: Any) -> Iterator[Any]:
+def edit_bones(obj: Any) -> Generator[Any, None, None]:
     """Yield the edit bones through a stand-in object, and put the selection and the mode back afterwards."""
     layer: Any = bpy.context.view_layer
     active, selected = layer.objects.active, list(layer.objects.selected)

@@ -14,6 +14,7 @@ from ...motion.retarget.channels import Channels, rotation_values
 from ...motion.retarget.rig import Rig
 from ...motion.retarget.turns import squared_up
 from .. import compat
+from ..playback import view_layer
 from ..sampling import pose_matrices
 from .actions import AT_REST
 from .editing import edit_bones
@@ -129,7 +130,8 @@ def _game_bones(rig: Rig, character: Any, skins: list[Skin]) -> tuple[list[int],
     tops = [bone for bone in kept if above[bone] is None]
     top = tops[0] if len(tops) == 1 else root if root in tops else -1
     order = [top, *sorted(kept - {top}, key=lambda bone: (len(ancestors(parents, bone)), bone))]
-    return order, [-1, *(order.index(above[bone]) if above[bone] is not None else 0 for bone in order[1:])]
+    places = {bone: place for place, bone in enumerate(order)}
+    return order, [-1, *(places.get(above[bone], 0) for bone in order[1:])]
 
 
 def _play_alone(scene: Any, character: Any) -> None:
@@ -141,4 +143,4 @@ def _play_alone(scene: Any, character: Any) -> None:
     animation.use_tweak_mode = animation.use_nla = False
     animation.action_influence, animation.action_blend_type = 1.0, "REPLACE"
     scene.render.frame_map_new = scene.render.frame_map_old
-    bpy.context.view_layer.update()
+    view_layer(scene).update()

@@ -16,6 +16,7 @@ from . import state
 
 class _OnCharacter:
     report: Any
+    properties: Any
 
     @classmethod
     def poll(cls, context: Any) -> bool:
@@ -58,7 +59,7 @@ class INTENTIONALITY_OT_load_bone_map(_OnCharacter, bpy.types.Operator, ImportHe
     def apply(self, character: Any) -> None:
         from ...scene.retarget.rig import store_bone_map
 
-        store_bone_map(character, read_bone_map(Path(self.filepath)))
+        store_bone_map(character, read_bone_map(Path(self.properties.filepath)))
 
 
 class INTENTIONALITY_OT_save_bone_map(_OnCharacter, bpy.types.Operator, ExportHelper):
@@ -73,7 +74,7 @@ class INTENTIONALITY_OT_save_bone_map(_OnCharacter, bpy.types.Operator, ExportHe
     def apply(self, character: Any) -> None:
         from ...scene.retarget.rig import full_bone_map
 
-        write_bone_map(Path(self.filepath), full_bone_map(character))
+        write_bone_map(Path(self.properties.filepath), full_bone_map(character))
 
 
 class _Slots(Sidebar):

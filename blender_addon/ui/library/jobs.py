@@ -1,7 +1,6 @@
 """Adding and exporting clips. Other processes do the work, so the user's scene sees no import."""
 
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Generator
 from contextlib import closing
@@ -18,9 +17,9 @@ from ...errors import InputError
 from ...formats.clip_events import events_path
 from ...motion.retarget.options import RootMotion
 from ...scene import library
+from ..stepped import Stepped
 from .state import character
 
-SLICE = 0.1  # s of work between redraws
 PATIENCE = 0.01  # s to wait for a worker before handing control back
 EXPORT_TIMEOUT = 4 * 3600.0  # s: Blender's FBX exporter takes minutes over a large library
 ROOT_MOTIONS = [
@@ -35,85 +34,40 @@ ROOT_MOTIONS = [
 
 Steps = Generator[float, None, str]  # yields progress from 0 to 1, and returns what to tell the user
 
-progress: float | None = None
 failures: list[str] = []  # of the last job, for the panel
 
 
-class _Job:
-    """Runs `steps` to the end when scripted, and in slices that Esc can stop when clicked."""
+class _Job(Stepped):
+    """A dialog comes first. After it, the work runs in steps; from a script, it runs to the end."""
 
-    report: Any
+    properties: Any
     is_clicked = False
 
     @classmethod
     def poll(cls, context: Any) -> bool:
         rig = character(context)
-        return progress is None and rig is not None and rig.is_editable and rig.mode != "EDIT"
-
-    def steps(self, context: Any) -> Steps:
-        raise NotImplementedError
+        return Stepped.poll(context) and rig is not None and rig.is_editable and rig.mode != "EDIT"
 
     def execute(self, context: Any) -> Any:
         failures.clear()
-        self._steps, self._timer = self.steps(context), None
-        if not self.is_clicked or bpy.app.background:
-            return self._work(context, float("inf"))
-        result = self._work(context, SLICE)
-        if result == {"RUNNING_MODAL"}:
-            self._timer = context.window_manager.event_timer_add(PATIENCE, window=context.window)
-            context.window_manager.modal_handler_add(self)
-        return result
+        return Stepped.invoke(self, context, None) if self.is_clicked else Stepped.execute(self, context)
 
     def modal(self, context: Any, event: Any) -> Any:
-        # Other input is swallowed: an undo now would take the character away under the job.
-        if event.type == "ESC":
-            self.cancel(context)
-            self.report({"WARNING"}, "Stopped. What was finished is kept")
-            return {"FINISHED"}
-        return self._work(context, SLICE) if event.type == "TIMER" else {"RUNNING_MODAL"}
+        result = Stepped.modal(self, context, event)
+        # The clips that were added before Esc are kept, and need their undo step.
+        return {"FINISHED"} if event.type == "ESC" else result
 
-    def cancel(self, context: Any) -> None:
-        global progress
-        progress = None
-        self._steps.close()
-        if self._timer is not None:
-            context.window_manager.event_timer_remove(self._timer)
-        _redraw(context)
-
-    def _work(self, context: Any, seconds: float) -> set[str]:
-        global progress
-        deadline = time.monotonic() + seconds
-        try:
-            while time.monotonic() < deadline:
-                progress = next(self._steps)
-        except StopIteration as done:
-            self.cancel(context)
-            self.report({"WARNING" if failures else "INFO"}, done.value)
-            return {"FINISHED"}
-        except InputError as error:
-            self.cancel(context)
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        except BaseException:
-            self.cancel(context)
-            raise
-        _redraw(context)
-        return {"RUNNING_MODAL"}
-
-
-def _redraw(context: Any) -> None:
-    for area in context.screen.areas if context.screen else ():
-        for region in area.regions:
-            if region.type == "UI":
-                region.tag_redraw()
+    def finish(self, context: Any, result: str) -> set[str]:
+        self.report({"WARNING" if failures else "INFO"}, result)
+        return {"FINISHED"}
 
 
 class _Retargets(_Job):
+    doing = "Retargeting"
     root_motion: EnumProperty(name="Travel", items=ROOT_MOTIONS, options={"SKIP_SAVE"})
     pin_feet: BoolProperty(
         name="Pin Feet", description="Keep planted feet planted", default=True, options={"SKIP_SAVE"}
     )
-    properties: Any
 
     def recall_options(self, context: Any) -> None:
         """Those that were not given are as the character's clips were last made."""
@@ -134,7 +88,7 @@ class _Retargets(_Job):
         builder = Builder(rig, replace(library.last_options(context.scene, rig), **chosen), redo)
         counts: Counter[str] = Counter()
         method = context.scene.intentionality.method.lower()
-        bulk = {"patience": PATIENCE, "progress": lambda: None}
+        bulk: dict[str, Any] = {"patience": PATIENCE, "progress": lambda: None}
         with closing(retarget_files(paths, builder.rig, builder.options, method, **bulk)) as results:
             for done, path in enumerate(paths):
                 while (result := next(results)) is WAITING:
@@ -203,6 +157,7 @@ class INTENTIONALITY_OT_export_clips(_Job, bpy.types.Operator, ExportHelper):
 
     bl_idname = "intentionality.export_clips"
     bl_label = "Export Clips"
+    doing = "Exporting"
 
     filename_ext: EnumProperty(name="Format", items=[(".glb", "GLB", ""), (".fbx", "FBX", "")])
     filter_glob: StringProperty(default="*.glb;*.fbx", options={"HIDDEN"})
@@ -216,8 +171,8 @@ class INTENTIONALITY_OT_export_clips(_Job, bpy.types.Operator, ExportHelper):
         from ...batch.run import WAITING, run_all
         from ...batch.task import Failure
 
-        path = Path(bpy.path.abspath(self.filepath)).absolute()
-        if not self.is_clicked and self.check_existing and path.exists():
+        path = Path(bpy.path.abspath(self.properties.filepath)).absolute()
+        if not self.is_clicked and self.properties.check_existing and path.exists():
             raise InputError(f"{path} exists. Pass check_existing=False to replace it")
         export = partial(export_library, character(context).name, [path])
         with tempfile.TemporaryDirectory() as folder:

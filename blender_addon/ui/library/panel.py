@@ -7,6 +7,7 @@ import bpy
 from ...errors import InputError
 from ...intent.result import Label
 from ...scene import corrections, library, library_play, markers
+from .. import stepped
 from ..analysis.widgets import Sidebar, paragraph, swatch
 from . import jobs, state
 
@@ -103,9 +104,9 @@ class INTENTIONALITY_PT_library(Sidebar, bpy.types.Panel):
         if rig is None:
             paragraph(layout, context, "Select the character that is to play your clips.")
             return
-        if jobs.progress is not None:
-            done = f"{jobs.progress:.0%}" if jobs.progress else "Working"
-            layout.progress(factor=jobs.progress, text=f"{done}. Esc to stop")
+        if stepped.progress is not None:
+            done = f"{stepped.progress:.0%}" if stepped.progress else "Working"
+            layout.progress(factor=stepped.progress, text=f"{done}. Esc to stop")
             return
         layout.operator(
             "intentionality.add_clips", text=f"Add Clips to {rig.name}", icon="IMPORT", translate=False
