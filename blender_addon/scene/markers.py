@@ -15,7 +15,7 @@ from .markers_timeline import set_timeline_markers
 
 Colours = Mapping[Label, tuple[float, float, float]]
 
-ADD_ON = __package__.rpartition(".")[0]
+ADD_ON = __name__.rsplit(".", 2)[0]
 SUFFIX = " Intent"  # after the agent's name, in its marker's
 # Okabe and Ito's blue and orange, which also differ in lightness from each other and from the grey.
 SAFE_COLOURS = {
@@ -36,7 +36,8 @@ POINT_RADIUS = 0.08  # scene units, for an agent with no size
 
 def label_colours() -> Colours:
     """In sRGB. The add-on has no preferences unless it is enabled as one."""
-    add_on: Any = bpy.context.preferences.addons.get(ADD_ON)
+    preferences = bpy.context.preferences
+    add_on = preferences.addons.get(ADD_ON) if preferences else None
     is_safe = add_on is not None and getattr(add_on.preferences, "colour_blind_safe", False)
     return SAFE_COLOURS if is_safe else LABEL_COLOURS
 
@@ -74,7 +75,9 @@ def refresh_timeline(scene: Any) -> None:
 
 def clear_result(scene: Any, markers: Sequence[Any] | None = None) -> None:
     """Remove all results, or those on `markers`. Corrections are the user's work, and stay."""
-    remove_markers([obj for obj in scene.objects if store.is_marker(obj)] if markers is None else markers)
+    if markers is None:  # of any format
+        markers = [obj for obj in scene.objects if store.is_marker(obj) and obj.library is None]
+    remove_markers(markers)
     refresh_timeline(scene)
 
 

@@ -34,13 +34,14 @@ def new_markers(scene: Any, names: Sequence[str]) -> list[Any]:
     collections, ball = (collection_in(scene), _not_in_gltf()), _ball()
     shape = bpy.data.hair_curves.new(BALL)
     shape.materials.append(None)
-    markers = [bpy.data.objects.new(name, shape) for name in names]
+    markers: list[Any] = [bpy.data.objects.new(name, shape) for name in names]
     for marker in markers:
         marker.modifiers.new(BALL, "NODES").node_group = ball
         marker.material_slots[0].link = "OBJECT"
         marker.material_slots[0].material = _material(marker)
         marker.show_in_front = marker.hide_select = True
-        marker.display.show_shadows = False
+        marker.display.show_shadows = marker.visible_shadow = False
+        marker.visible_diffuse = marker.visible_glossy = False
         for collection in collections:
             collection.objects.link(marker)
     return markers
@@ -79,16 +80,19 @@ def _not_in_gltf() -> Any:
 
 
 def _ball() -> Any:
-    tree: Any = bpy.data.node_groups.get((BALL, None))
-    if tree is None:
-        tree = bpy.data.node_groups.new(BALL, "GeometryNodeTree")
-        tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
-        sphere, smooth, output = map(
-            tree.nodes.new, ("GeometryNodeMeshIcoSphere", "GeometryNodeSetShadeSmooth", "NodeGroupOutput")
-        )
-        sphere.inputs[1].default_value = 3  # subdivisions
-        tree.links.new(sphere.outputs[0], smooth.inputs[0])
-        tree.links.new(smooth.outputs[0], output.inputs[0])
+    return bpy.data.node_groups.get((BALL, None)) or _with_ball(
+        bpy.data.node_groups.new(BALL, "GeometryNodeTree")
+    )
+
+
+def _with_ball(tree: Any) -> Any:
+    tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
+    sphere, smooth, output = map(
+        tree.nodes.new, ("GeometryNodeMeshIcoSphere", "GeometryNodeSetShadeSmooth", "NodeGroupOutput")
+    )
+    sphere.inputs[1].default_value = 3  # subdivisions
+    tree.links.new(sphere.outputs[0], smooth.inputs[0])
+    tree.links.new(smooth.outputs[0], output.inputs[0])
     return tree
 
 

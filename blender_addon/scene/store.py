@@ -95,7 +95,7 @@ def unpack_agent(stored: Any) -> AgentResult:
         verdict=Label(record["verdict"]),
         summary=record["summary"],
         confidence=record["confidence"],
-        segments=tuple(Segment(**{**s, "label": Label(s["label"])}) for s in record["segments"]),
+        segments=tuple(replace(Segment(**s), label=Label(s["label"])) for s in record["segments"]),
         events=tuple(Event(EventKind(e["kind"]), e["frame"]) for e in record["events"]),
         mass_model=record["mass_model"],
         centre=np.frombuffer(stored["centre"], FLOAT).reshape(-1, 3),

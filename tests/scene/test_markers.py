@@ -165,3 +165,14 @@ def test_a_default_export_gains_no_marker_and_no_take(scene, tmp_path, contents,
     reopened(tmp_path / "marked.blend")
     assert contents(tmp_path / name) == before
     assert "Box" in str(before)
+
+
+def test_a_rig_imported_from_gltf_keeps_its_bone_shape_through_clear(scene, tmp_path):
+    """The importer keeps that shape in the collection that hides our markers from the exporter."""
+    add_rig(scene)
+    scene.frame_end = 4
+    write(scene, "Rig")
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "rig.glb"))
+    bpy.ops.import_scene.gltf(filepath=str(tmp_path / "rig.glb"))
+    clear_result(scene)
+    assert bpy.context.object.pose.bones[0].custom_shape.users_collection[0].name == "glTF_not_exported"

@@ -80,7 +80,7 @@ def draw() -> None:
     placed = place(agents, extras, shown.focus if shown else 0, room, scale)
     # The bars are laid out in frames, so that panning and most of zooming only move them.
     if bars := _kept(region, _bars, placed, stale, bottom, 2.0 ** -math.floor(math.log2(zoom))):
-        with gpu.matrix.push_pop():
+        with gpu.matrix.push_pop():  # ty: ignore[invalid-context-manager]
             gpu.matrix.scale((zoom, 1))
             gpu.matrix.translate((-first, 0))
             bars.draw()

@@ -112,17 +112,7 @@ class INTENTIONALITY_OT_override_mass(bpy.types.Operator):
 
 
 class INTENTIONALITY_UL_cast(Rows, bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        _data: Any,
-        _item: Any,
-        _icon: Any,
-        _owner: Any,
-        _name: Any,
-        index: Any = 0,
-    ) -> None:
+    def draw_row(self, context: Any, layout: Any, index: int) -> None:
         member = members(context.scene)[index]
         split = layout.split(factor=0.58)
         split.active = member.role != overrides.IGNORED

@@ -6,30 +6,30 @@ import bpy
 from bpy.props import CollectionProperty, IntProperty
 
 from . import view
-from .settings import redraw
+from .settings import blender, redraw
 
 
 def _focus(_lists: Any) -> int:
-    shown = view.current(bpy.context.scene)
+    shown = view.current(blender.context.scene)
     return shown.focus if shown else 0
 
 
 def _set_focus(_lists: Any, index: int) -> None:
-    shown = view.current(bpy.context.scene)
+    shown = view.current(blender.context.scene)
     if shown and index < len(shown.analysis.agents):
         shown.focus = index
         redraw()
 
 
 def _segment(_lists: Any) -> int:
-    shown = view.current(bpy.context.scene)
-    return shown.segment_index(bpy.context.scene.frame_current) if shown else -1
+    shown = view.current(blender.context.scene)
+    return shown.segment_index(blender.context.scene.frame_current) if shown else -1
 
 
 def _go_to_segment(_lists: Any, index: int) -> None:
-    shown = view.current(bpy.context.scene)
+    shown = view.current(blender.context.scene)
     if shown and 0 <= index < len(shown.agent.segments):
-        bpy.context.scene.frame_set(shown.agent.segments[index].start)
+        blender.context.scene.frame_set(shown.agent.segments[index].start)
         redraw()
 
 

@@ -40,17 +40,7 @@ def _columns(layout: Any, colour: Any, left: str, right: str) -> None:
 
 
 class INTENTIONALITY_UL_agents(Rows, bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        _data: Any,
-        _item: Any,
-        _icon: Any,
-        _owner: Any,
-        _name: Any,
-        index: Any = 0,
-    ) -> None:
+    def draw_row(self, context: Any, layout: Any, index: int) -> None:
         shown: Any = view.current(context.scene)
         agent = shown.analysis.agents[index]
         verdict = "outdated" if agent.name in watcher.stale_agents(context.scene) else agent.verdict.text
@@ -58,17 +48,7 @@ class INTENTIONALITY_UL_agents(Rows, bpy.types.UIList):
 
 
 class INTENTIONALITY_UL_segments(Rows, bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        _data: Any,
-        _item: Any,
-        _icon: Any,
-        _owner: Any,
-        _name: Any,
-        index: Any = 0,
-    ) -> None:
+    def draw_row(self, context: Any, layout: Any, index: int) -> None:
         shown: Any = view.current(context.scene)
         segment = shown.agent.segments[index]
         _columns(
@@ -77,17 +57,7 @@ class INTENTIONALITY_UL_segments(Rows, bpy.types.UIList):
 
 
 class INTENTIONALITY_UL_interactions(Rows, bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        _data: Any,
-        _item: Any,
-        _icon: Any,
-        _owner: Any,
-        _name: Any,
-        index: Any = 0,
-    ) -> None:
+    def draw_row(self, context: Any, layout: Any, index: int) -> None:
         shown: Any = view.current(context.scene)
         contact = shown.analysis.interactions[index]
         _columns(

@@ -8,6 +8,8 @@ from bpy.props import BoolProperty, EnumProperty
 from ...errors import InputError
 from ...scene import markers, overrides, store
 
+blender: Any = bpy  # its stubs allow no add-on's properties, and None for all of the context
+
 
 def _scene_flag(key: str, name: str, description: str, update: Any) -> Any:
     """A checkbox for a plain ID property, which `scene.markers` reads without the add-on."""
@@ -31,7 +33,7 @@ def _show_in_renders(scene: Any) -> None:
 
 
 def redraw(_owner: Any = None, _context: Any = None) -> None:
-    for window in bpy.context.window_manager.windows:
+    for window in blender.context.window_manager.windows:
         for area in window.screen.areas:
             area.tag_redraw()
 
@@ -45,8 +47,8 @@ def _check_again(settings: Any, _context: Any) -> None:
 
 
 def _set_excluded(_settings: Any, excluded: bool) -> None:
-    overrides.set_excluded(bpy.context.object, excluded)
-    bpy.context.object.update_tag()
+    overrides.set_excluded(blender.context.object, excluded)
+    blender.context.object.update_tag()
 
 
 class IntentionalitySettings(bpy.types.PropertyGroup):
@@ -86,7 +88,9 @@ class IntentionalitySettings(bpy.types.PropertyGroup):
     excluded: BoolProperty(
         name="Has No Mass",
         description="Leave this mesh out of the mass of the body that it belongs to",
-        get=lambda _settings: bpy.context.object is not None and overrides.is_excluded(bpy.context.object),
+        get=lambda _settings: (
+            blender.context.object is not None and overrides.is_excluded(blender.context.object)
+        ),
         set=_set_excluded,
         options=set(),
     )

@@ -26,7 +26,7 @@ class View:
     gravity: tuple[float, ...]  # in scene units
     hidden: frozenset[str] = frozenset()  # agents whose markers the user has hidden
     focus: int = 0  # the agent that the panel and the overlays go into
-    drawn: dict[str, Any] = field(default_factory=dict)  # what each overlay keeps between redraws
+    drawn: dict[Any, Any] = field(default_factory=dict)  # what each overlay keeps between redraws
     _disputes: dict[int, list[Dispute]] = field(default_factory=dict)
 
     @property

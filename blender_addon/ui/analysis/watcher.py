@@ -12,7 +12,7 @@ from ...scene.cast import NOT_SELECTED, find_cast
 from ...scene.fingerprint import Fingerprints
 from ...scene.reading import frame_range
 from . import cast, view
-from .settings import redraw
+from .settings import blender, redraw
 
 PAUSE = 0.3  # s without an edit before looking, so that a drag is never held up
 EDITED = "edited"  # a fingerprint that matches nothing
@@ -75,7 +75,7 @@ def stale_objects(scene: Any) -> list[Any]:
 
 def look() -> float | None:
     """The timer: it returns how long to wait before it is called again, if it should be."""
-    windows, scene = bpy.context.window_manager.windows, bpy.context.scene
+    windows, scene = blender.context.window_manager.windows, blender.context.scene
     if _is_busy():
         return PAUSE
     _invalidate()
@@ -90,17 +90,20 @@ def look() -> float | None:
         redraw()
     untried = _stale[scene.session_uid].items() - _tried
     if scene.intentionality.live and untried:
-        if bpy.app.is_job_running("RENDER") or bpy.context.mode.startswith("EDIT"):
+        if bpy.app.is_job_running("RENDER") or blender.context.mode.startswith("EDIT"):
             return PAUSE
         _tried.update(untried)
         # If it fails, the result stays stale, and the Update button says why.
-        with bpy.context.temp_override(window=bpy.context.window or windows[0]), suppress(RuntimeError):
-            bpy.ops.intentionality.analyze("INVOKE_DEFAULT", only_stale=True)
+        with (
+            blender.context.temp_override(window=blender.context.window or windows[0]),
+            suppress(RuntimeError),
+        ):
+            blender.ops.intentionality.analyze("INVOKE_DEFAULT", only_stale=True)
     return None
 
 
 def _is_busy() -> bool:
-    windows = bpy.context.window_manager.windows
+    windows = blender.context.window_manager.windows
     return any(op.bl_idname.startswith(BUSY_OPERATORS) for window in windows for op in window.modal_operators)
 
 

@@ -36,7 +36,7 @@ def swatch(layout: Any, colour: tuple[float, float, float]) -> None:
 
 
 def rows(layout: Any, context: Any, kind: Any, name: str, count: int, most: int) -> None:
-    """A scrolling list of `count` rows, which `kind.draw_item` fills in by their index.
+    """A scrolling list of `count` rows, which `kind.draw_row` fills in by their index.
 
     Blender lists only its own collections, so blank items on the window manager stand in for ours.
     """
@@ -52,6 +52,22 @@ def rows(layout: Any, context: Any, kind: Any, name: str, count: int, most: int)
 
 class Rows:
     """The base of a list that `rows` draws. Its items have no names to filter by."""
+
+    def draw_row(self, context: Any, layout: Any, index: int) -> None:
+        raise NotImplementedError
+
+    def draw_item(
+        self,
+        context: Any,
+        layout: Any,
+        _data: Any,
+        _item: Any,
+        _icon: Any,
+        _owner: Any,
+        _name: Any,
+        index: Any = 0,
+    ) -> None:
+        self.draw_row(context, layout, index)
 
     def draw_filter(self, _context: Any, _layout: Any) -> None:
         pass
