@@ -2,7 +2,8 @@
 
 python benchmarks/mass.py [--bodies N] [--seed N]
 
-Each body is a watertight, lopsided skin on two to five bones. Errors are the worst frame's, in % of its length.
+Each body is a watertight, lopsided skin on two to five bones. Its error is its worst frame's, in %
+of its length.
 """
 
 import argparse

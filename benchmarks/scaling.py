@@ -2,7 +2,7 @@
 
 python benchmarks/scaling.py [--cpu] [--only time|memory]
 
-It needs the mixamo data set, in the folder that INTENTIONALITY_DATA names. Memory is the whole process's peak,
+It needs the mixamo data set, in the folder that INTENTIONALITY_DATA names. Memory is the process's peak,
 Blender included, on Linux or macOS. The long take is 1,000 baked frames that an NLA strip repeats.
 """
 

@@ -67,7 +67,7 @@ def fill(surface: Surface) -> Lumps | None:
 
 
 def _walls(surface: Surface) -> tuple[Surface, np.ndarray]:
-    """Without sheets, and with one face of each back-to-back pair, which would cancel. And each face's piece."""
+    """Drop sheets, and one face of each back-to-back pair, which would cancel. Also, each face's piece."""
     welded = welded_triangles(surface)
     island = islands(welded)
     sheets, hollow = _sheets_and_hollows(surface, island)

@@ -121,12 +121,13 @@ def is_closed(triangles: np.ndarray) -> bool:
     return np.array_equal(np.sort(start << 32 | end), np.sort(end << 32 | start))
 
 
-def shape_of(surface: Surface, most_triangles: int) -> Shape:
+def shape_of(surface: Surface, most_triangles: int, may_be_ball: bool = True) -> Shape:
     """For contacts: a sphere if it is one, and else at most so many triangles. It is about the origin."""
     reach = lengths(surface.vertices)
     radius = float(reach.max())
     sphere_area = 4 * np.pi * radius**2
-    if reach.min() > (1 - _ROUNDNESS) * radius and surface.areas.sum() > _BALL_AREA * sphere_area:
+    is_round = reach.min() > (1 - _ROUNDNESS) * radius and surface.areas.sum() > _BALL_AREA * sphere_area
+    if may_be_ball and is_round:
         return Shape(radius)
     simple = simplified(surface, most_triangles)[0]
     if not len(simple.triangles):

@@ -9,7 +9,7 @@ from ..motion import kinematics
 from .bones import Bones, read_bones
 from .curves import read_curves, sole_action
 
-POSES_AT_ONCE = 100_000  # bones times frames between two reports of progress; also bounds the memory
+POSES_AT_ONCE = 16_000  # bones times frames: few enough that numpy reuses its memory, which saves a quarter
 _EVEN = 1e-4  # scales that differ by less than this are equal, as exporters round them
 _LOCATION, _ROTATION, _SCALE, _CHANNELS = 0, 3, 7, 10
 _ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}

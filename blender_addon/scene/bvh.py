@@ -34,6 +34,6 @@ def read_checked(path: Path) -> tuple[str, float]:
 
 
 def _rate(seconds: float, digits: int) -> float:
-    """Frame times are written with few digits: 0.033333 means 30 frames a second, and 0.033367 means 29.97."""
+    """Frame times have few digits: 0.033333 means 30 frames a second, and 0.033367 means 29.97."""
     whole = max(1, round(1 / seconds))
     return whole if abs(1 / whole - seconds) < min(10.0**-digits, 0.02 * seconds) else 1 / seconds

@@ -30,6 +30,7 @@ class Cast:
     agents: list[Entry] = field(default_factory=list)
     scenery: list[Entry] = field(default_factory=list)
     ignored: list[Entry] = field(default_factory=list)
+    by_selection: bool = False
 
 
 def find_cast(scene: Any, selection: Iterable[Any] = ()) -> Cast:
@@ -46,7 +47,7 @@ def find_cast(scene: Any, selection: Iterable[Any] = ()) -> Cast:
     has_spares = any(role == AGENT and entry.object in shown for role, entry in found)
     selected = set(selection)
     picked = {entry for role, entry in found if role == AGENT and not selected.isdisjoint(_handles(entry))}
-    cast = Cast()
+    cast = Cast(by_selection=bool(picked))
     for role, entry in found:
         if has_spares and entry.object not in shown and not entry.chosen and entry not in picked:
             role, entry.reason = IGNORED, "In an excluded collection"

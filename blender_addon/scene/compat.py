@@ -107,7 +107,7 @@ def import_gltf(path: Path) -> None:
 
 
 def has_draco() -> bool:
-    """Whether glTF's compressed meshes can be read. Some builds, the bpy wheel among them, lack the decoder."""
+    """Whether glTF's compressed meshes can be read. Some builds, such as the wheel, lack the decoder."""
     package = "io_scene_gltf2.io.com"
     if find_spec(f"{package}.library"):
         path = import_module(f"{package}.library").dll_path("bf_intern_draco_bridge", "Draco")

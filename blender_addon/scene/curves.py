@@ -11,7 +11,7 @@ from .bones import read_floats
 
 
 def sole_action(owner: Any) -> list[Any] | None:
-    """The curves that play, if an action plays alone and at full strength. None if anything blends with it."""
+    """The curves that play, if an action plays alone and in full. None if anything blends with it."""
     animation = owner.animation_data
     if animation is None:
         return []

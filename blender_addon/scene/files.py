@@ -8,6 +8,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ..errors import InputError
 from ..motion.clip import Clip
 from . import compat, importing
 from .bones import read_bones, read_floats
@@ -25,7 +26,7 @@ _own_scene: list[int] = []  # the scene that the last import went into
 
 
 def read_clips(path: Path, actions: bool = False) -> Iterator[Clip]:
-    """A .blend is its scene as it plays or, with `actions`, a clip for each action, as other files always are.
+    """One clip for each action. A .blend without `actions` is one clip: its scene as it plays.
 
     This replaces the open file. While a clip is being yielded, the open scene plays it.
     """
@@ -36,7 +37,7 @@ def read_clips(path: Path, actions: bool = False) -> Iterator[Clip]:
     else:
         _empty_the_file()
         importing.import_as_is(path)
-    scene = bpy.context.scene
+    scene: Any = bpy.context.scene
     if suffix == ".bvh":
         scene.unit_settings.scale_length = _bvh_unit(scene.objects[0])
     takes = find_takes(scene, suffix) if actions or suffix != ".blend" else []
@@ -50,36 +51,44 @@ def read_clips(path: Path, actions: bool = False) -> Iterator[Clip]:
         )
 
 
+def _blocks() -> list[Any]:
+    kinds = {kind.identifier for kind in bpy.data.bl_rna.properties if kind.type == "COLLECTION"} - _KEPT_DATA
+    return [block for kind in kinds for block in getattr(bpy.data, kind)]
+
+
 def _empty_the_file() -> None:
     """Loading the factory file costs as much as importing a clip, so our own last import is just deleted."""
     window = bpy.context.window
     if window is None or bpy.data.filepath or window.scene.session_uid not in _own_scene:
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     else:
-        kinds = {
-            kind.identifier for kind in bpy.data.bl_rna.properties if kind.type == "COLLECTION"
-        } - _KEPT_DATA
-        old = [block for kind in kinds for block in getattr(bpy.data, kind)]
+        old = _blocks()
         window.scene = bpy.data.scenes.new("New")
         bpy.data.batch_remove(old)
         window.scene.name = "Scene"
-    _own_scene[:] = [bpy.context.scene.session_uid]
+    scene: Any = bpy.context.scene
+    _own_scene[:] = [scene.session_uid]
 
 
 def import_file(path: Path) -> list[Any]:
-    """Add a file's objects to the open scene. The scene keeps its frame rate, and the new keys their timing."""
-    scene = bpy.context.scene
-    objects, actions = set(bpy.data.objects), set(bpy.data.actions)
+    """Add a file's objects to the open scene, which keeps its frame rate. New keys keep their seconds."""
+    scene: Any = bpy.context.scene
+    before = set(_blocks())
     fps, base, start, end = scene.render.fps, scene.render.fps_base, scene.frame_start, scene.frame_end
     try:
         importing.import_as_is(Path(path))
         stretch = (fps / base) / (scene.render.fps / scene.render.fps_base)
+    except InputError:
+        bpy.data.batch_remove(set(_blocks()) - before)
+        raise
     finally:
         scene.render.fps, scene.render.fps_base, scene.frame_start, scene.frame_end = fps, base, start, end
     if abs(stretch - 1) > 1e-6:
-        for action in set(bpy.data.actions) - actions:
+        for action in set(bpy.data.actions) - before:
             _retime(action, stretch)
-    return [obj for obj in scene.objects if obj not in objects]
+        for obj in set(bpy.data.objects) - before:
+            _retime_strips(obj, stretch)
+    return [obj for obj in scene.objects if obj not in before]
 
 
 def _retime(action: Any, stretch: float) -> None:
@@ -90,6 +99,21 @@ def _retime(action: Any, stretch: float) -> None:
             points[:, 0] = first + (points[:, 0] - first) * stretch
             curve.keyframe_points.foreach_set(name, points.ravel())
         curve.update()
+
+
+def _retime_strips(obj: Any, stretch: float) -> None:
+    for track in obj.animation_data.nla_tracks if obj.animation_data else ():
+        # Strips cannot pass each other, so the one that makes room goes first.
+        for strip in list(track.strips)[:: -1 if stretch > 1 else 1]:
+            if strip.action:
+                first, start, end = (
+                    strip.action.frame_range[0],
+                    strip.action_frame_start,
+                    strip.action_frame_end,
+                )
+                strip.frame_start_ui = 1 + (strip.frame_start - 1) * stretch
+                strip.action_frame_start = first + (start - first) * stretch
+                strip.action_frame_end = first + (end - first) * stretch
 
 
 def _bvh_unit(rig: Any) -> float:

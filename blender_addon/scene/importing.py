@@ -3,7 +3,7 @@
 import io
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -27,22 +27,19 @@ def open_blend(path: Path) -> None:
 
 
 def append_blend(path: Path) -> None:
-    """Add the objects of a .blend file's first scene that has any."""
+    """Add the objects of a .blend file's first scene, and all its actions."""
     _check_blend(path)
     libraries: Any = bpy.data.libraries
     with _reported(".blend"), libraries.load(str(path)) as (available, loaded):
         loaded.scenes = available.scenes[:1]
         loaded.actions = available.actions
-    target = bpy.context.scene.collection
+    target = _open_scene().collection
     for scene in loaded.scenes:
         for child in scene.collection.children:
             target.children.link(child)
         for obj in scene.collection.objects:
             target.objects.link(obj)
-        bpy.context.scene.render.fps, bpy.context.scene.render.fps_base = (
-            scene.render.fps,
-            scene.render.fps_base,
-        )
+        _set_rate(scene.render.fps / scene.render.fps_base)
         bpy.data.scenes.remove(scene)
 
 
@@ -54,6 +51,16 @@ def import_as_is(path: Path) -> None:
             f'Blender scenes cannot be read from "{path.suffix}" files. Use {", ".join(IMPORTERS)}'
         )
     importer(path)
+
+
+def _open_scene() -> Any:
+    return bpy.context.scene
+
+
+def _set_rate(fps: float) -> None:
+    render = _open_scene().render
+    render.fps = max(1, round(fps))
+    render.fps_base = render.fps / fps
 
 
 def _head(path: Path, limit: int = limits.MAX_FILE_BYTES) -> bytes:
@@ -76,7 +83,7 @@ def _check_blend(path: Path) -> None:
 
 
 @contextmanager
-def _reported(kind: str) -> Iterator[None]:
+def _reported(kind: str) -> Generator[None]:
     """Blender's operators raise whatever their importer did, with its traceback as the text."""
     try:
         with redirect_stdout(io.StringIO()):
@@ -112,9 +119,9 @@ def _import_fbx(path: Path) -> None:
 
 def _import_gltf(path: Path) -> None:
     _head(path)
-    document, render = gltf.read_document(path), bpy.context.scene.render
+    document = gltf.read_document(path)
     try:
-        render.fps, render.fps_base = gltf.key_rate(document), 1.0
+        _set_rate(gltf.key_rate(document))
     except (LookupError, TypeError, AttributeError):
         raise InputError("A damaged glTF file: its animations refer to keys that it does not have") from None
     with tempfile.TemporaryDirectory() as folder:
@@ -132,9 +139,7 @@ def _import_bvh(path: Path) -> None:
         clean = Path(folder) / path.name  # the rig is named after it
         clean.write_text(text, encoding="ascii", errors="replace")
         operators.import_anim.bvh(filepath=str(clean))
-    render = bpy.context.scene.render
-    render.fps = max(1, round(rate))
-    render.fps_base = render.fps / rate
+    _set_rate(rate)
 
 
 def _import_collada(path: Path) -> None:

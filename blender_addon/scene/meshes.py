@@ -1,6 +1,6 @@
 """Read meshes, and where they sit on the body that they belong to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
@@ -19,6 +19,8 @@ _COSMETIC = {
 }
 _POSING = {"ARMATURE", *movers.SIMULATIONS}
 _NO_SURFACE = Surface(np.zeros((0, 3), np.float32), np.zeros((0, 3), np.int32))
+
+MeshOf = Callable[[Any], Any]
 
 
 def read_surface(mesh: Any) -> Surface:
@@ -43,12 +45,14 @@ def evaluated_mesh(obj: Any, graph: Any) -> Any:
 
 
 @contextmanager
-def resting_meshes(
-    scene: Any, parts: Sequence[Any], skinned: set[Any], frame: int
-) -> Iterator[dict[Any, Any]]:
+def resting_meshes(scene: Any, parts: Sequence[Any], skinned: set[Any], frame: int) -> Generator[MeshOf]:
     """Each part's mesh with its modifiers and shape keys, but for the skinned, before any bone moves it."""
-    meshes = {part: part.data for part in parts}
-    stand_ins = {part: part for part in parts if not _is_plain(part, part in skinned)}
+    layer = playback.view_layer(scene)
+    built = {part for part in parts if not _is_plain(part, part in skinned)}
+    shown = {
+        part for part in built - skinned if part.visible_get(view_layer=layer) and not movers.can_deform(part)
+    }
+    stand_ins = {part: part for part in built - shown}
     with ExitStack() as stack:
         for part in skinned.intersection(stand_ins):
             if part.rigid_body:  # a copy would join the simulation
@@ -63,8 +67,13 @@ def resting_meshes(
             graph = stack.enter_context(
                 playback.aside(scene, playback.Wanted(surfaces=set(stand_ins.values())))
             )(frame)
-            meshes |= {part: evaluated_mesh(stand_in, graph) for part, stand_in in stand_ins.items()}
-        yield meshes
+
+        def mesh_of(part: Any) -> Any:
+            if part in shown:  # Blender has built it already
+                return evaluated_mesh(part, layer.depsgraph)
+            return evaluated_mesh(stand_ins[part], graph) if part in stand_ins else part.data
+
+        yield mesh_of
 
 
 def _is_plain(part: Any, skinned: bool) -> bool:

@@ -13,7 +13,7 @@ SIMULATIONS = {"CLOTH", "SOFT_BODY"}
 _TIMED_MODIFIERS = {"MESH_SEQUENCE_CACHE", "MESH_CACHE", "WAVE", "EXPLODE"}
 _MODIFIER_TARGETS = ("object", "target", "origin", "object_from", "object_to")
 _TRANSFORM_PATHS = ("location", "rotation_", "scale", "delta_")
-_TIMED_NODES = {"GeometryNodeInputSceneTime", "GeometryNodeSimulationOutput", "GeometryNodeObjectInfo"}
+_TIMED_NODES = {"GeometryNodeInputSceneTime", "GeometryNodeSimulationOutput"}
 
 
 def curves_of(owner: Any) -> list[Any]:
@@ -118,10 +118,10 @@ def has_nodes(holder: Any, kinds: set[str]) -> bool:
     )
 
 
-def drivers_of(obj: Any) -> list[Any]:
+def animated(obj: Any) -> list[Any]:
+    """Those of an object, its data and its shape keys that have animation or drivers."""
     owners = (obj, obj.data, getattr(obj.data, "shape_keys", None))
-    animations = (getattr(owner, "animation_data", None) for owner in owners)
-    return [curve for animation in animations if animation for curve in animation.drivers if not curve.mute]
+    return [owner for owner in owners if getattr(owner, "animation_data", None)]
 
 
 def targets_of(obj: Any) -> Iterator[Any]:
@@ -134,7 +134,7 @@ def targets_of(obj: Any) -> Iterator[Any]:
                 yield bpy.context.scene
     for modifier in obj.modifiers:
         yield from modifier_targets(modifier)
-    for curve in drivers_of(obj):
+    for curve in (curve for owner in animated(obj) for curve in owner.animation_data.drivers):
         for variable in curve.driver.variables:
             if variable.type == "CONTEXT_PROP":
                 yield bpy.context.scene

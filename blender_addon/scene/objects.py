@@ -1,6 +1,5 @@
 """An object, with the pieces fixed to it, as one rigid body."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -13,22 +12,22 @@ from ..motion.surfaces import Surface, join, shape_of
 from . import movers, overrides
 from .baked import Baked
 from .cast import Entry
-from .meshes import placement, read_surface
+from .meshes import MeshOf, placement, read_surface
 from .placing import Placed
 from .playback import Wanted
 
-MOVER_TRIANGLES = 2_000  # in the shape that contacts are found with
-SCENERY_TRIANGLES = 20_000
+_MOVER_TRIANGLES = 2_000  # in the shape that contacts are found with
+_SCENERY_TRIANGLES = 20_000
 
 
 class ObjectPlan:
     """What is known of an object before the scene is played."""
 
-    def __init__(self, entry: Entry, meshes: Mapping[Any, Any], baked: Baked) -> None:
+    def __init__(self, entry: Entry, mesh_of: MeshOf, baked: Baked) -> None:
         self.source = entry.source
         self.surfaces: dict[Any, Surface] = {}
         for part in entry.parts:
-            surface = read_surface(meshes[part])
+            surface = read_surface(mesh_of(part))
             if len(surface.triangles):
                 matrix = None if part == self.source else _offset(part, self.source, baked)
                 self.surfaces[part] = surface if matrix is None else surface.moved(matrix)
@@ -67,9 +66,9 @@ class ObjectPlan:
         moments, model = self._weigh(matrix, moves)
         body = mass.solid_body(name, moments[None], track[None], frame, model)
         surface = join(list(self.surfaces.values()))
-        if not moves and region is not None and len(surface.triangles) > MOVER_TRIANGLES:
+        if not moves and region is not None and len(surface.triangles) > _MOVER_TRIANGLES:
             surface = _within(surface, matrix, region)
-        shape = shape_on(body, frame, surface, matrix, MOVER_TRIANGLES if moves else SCENERY_TRIANGLES)
+        shape = shape_on(body, frame, surface, matrix, moves)
         body = replace(body, shape=shape, gaps=absences(kinematics.determinants(track) != 0) if moves else ())
         if moves and self.deforming:
             body = self._deformed(body, placed)
@@ -121,13 +120,14 @@ def shape_moves(volumes: np.ndarray, centres: np.ndarray) -> bool:
     return bool(np.ptp(centres, axis=0).max() > 1e-4 * size or np.ptp(volumes) > 1e-4 * volumes.max())
 
 
-def shape_on(body: Body, frame: int, surface: Surface, matrix: np.ndarray, most_triangles: int) -> Shape:
+def shape_on(body: Body, frame: int, surface: Surface, matrix: np.ndarray, moves: bool = True) -> Shape:
     """The surface, which `matrix` puts where it is on `frame`, in the space of the body's first part."""
     assert body.rotations is not None
     back = np.eye(4)
     back[:3, :3] = body.rotations[frame, 0].T
     back[:3, 3] = -back[:3, :3] @ body.positions[frame, 0]
-    return shape_of(surface.moved(back @ matrix), most_triangles)
+    # A still sphere keeps its triangles, since agents may be inside it, as under a sky dome.
+    return shape_of(surface.moved(back @ matrix), _MOVER_TRIANGLES if moves else _SCENERY_TRIANGLES, moves)
 
 
 def absences(present: np.ndarray) -> tuple[Gap, ...]:

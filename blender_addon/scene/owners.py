@@ -4,9 +4,12 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
+from ..motion.roles import find_roles
 from . import movers, overrides
+from .bones import read_bones
 
 _HOLDING_CONSTRAINTS = {"CHILD_OF", "COPY_TRANSFORMS", "COPY_LOCATION", "ARMATURE"}
+_COPYING_CONSTRAINTS = {"CHILD_OF", "COPY_TRANSFORMS", "COPY_LOCATION", "COPY_ROTATION"}
 _TOOL_MODIFIERS = {"BOOLEAN": "A cutter", "MESH_DEFORM": "A deforming cage"}
 
 
@@ -30,10 +33,19 @@ def tools(objects: Sequence[Any]) -> dict[Any, str]:
     for obj in objects:
         if obj.pose:
             found |= {bone.custom_shape: "A bone's custom shape" for bone in obj.pose.bones}
+            found |= dict.fromkeys(_ragdoll(obj), "A ragdoll's collider")
         for modifier in obj.modifiers:
             if modifier.type in _TOOL_MODIFIERS:
                 found[modifier.object] = _TOOL_MODIFIERS[modifier.type]
     return {obj: what for obj, what in found.items() if obj and not overrides.get_role(obj)}
+
+
+def _ragdoll(rig: Any) -> set[Any]:
+    """The simulated bodies that a rig's bones copy. One or two are more likely things that it handles."""
+    ties = [tie for bone in rig.pose.bones for tie in bone.constraints if tie.type in _COPYING_CONSTRAINTS]
+    targets = [tie.target for tie in ties if tie.target and tie.target != rig]
+    bodies = {obj for target in targets for obj in (target, *ancestors(target)) if movers.is_simulated(obj)}
+    return bodies if len(bodies) > 2 else set()
 
 
 def helpers(objects: Sequence[Any]) -> set[Any]:
@@ -50,7 +62,7 @@ def helpers(objects: Sequence[Any]) -> set[Any]:
 
 
 def find_owners(objects: Sequence[Any], tools: Container[Any], carried: bool) -> dict[Any, Any]:
-    """The object whose body each is part of, which may be itself. `carried`: they all move as one instance."""
+    """The object whose body each is part of, perhaps itself. `carried`: they all move as one instance."""
     present = set(objects)
     owners = {obj: _owner(obj, present) for obj in objects if obj not in tools}
     owners = {obj: owner if owner in owners else obj for obj, owner in owners.items()}
@@ -63,7 +75,7 @@ def find_owners(objects: Sequence[Any], tools: Container[Any], carried: bool) ->
     if carried:
         still = [obj for obj in surfaces if owners[obj] == obj and not overrides.get_role(obj)]
         still = [obj for obj in still if not (movers.can_move(obj) or movers.can_deform(obj))]
-        owners |= {obj: still[0] for obj in still}
+        owners |= dict.fromkeys(still, still[0]) if still else {}
     return owners
 
 
@@ -82,13 +94,21 @@ def holder(obj: Any) -> tuple[Any, str] | None:
 
 def _owner(obj: Any, present: set[Any]) -> Any:
     seen = set()
-    while obj not in seen and obj.type != "ARMATURE" and not overrides.get_role(obj):
+    while obj not in seen and not _is_own_rig(obj) and not overrides.get_role(obj):
         seen.add(obj)
         carrier = _carrier(obj)
         if carrier not in present or carrier.type in ("CAMERA", "LIGHT"):
             break
         obj = carrier
     return obj
+
+
+def _is_own_rig(obj: Any) -> bool:
+    """A bow's rig or a face's belongs to the rig that holds it, but a rider is an agent."""
+    if obj.type != "ARMATURE" or not (obj.pose and obj.pose.bones and holder(obj)):
+        return obj.type == "ARMATURE"
+    bones = read_bones(obj)
+    return "shin.L" in find_roles(bones.names, bones.parents, bones.rest[:, :3, 3])
 
 
 def _carrier(obj: Any) -> Any:

@@ -32,7 +32,7 @@ class Placed:
         return self._place(tracks[[rows[number] for number in numbers]])
 
     def solid(self, obj: Any) -> tuple[np.ndarray, np.ndarray]:
-        """A changing surface's volume (frames,) and centre (frames, 3). Where it is empty, the last centre."""
+        """A changing surface's volume (frames,) and centre (frames, 3). While empty, it stays put."""
         moments = self._samples.solids[obj]
         there = moments[:, 3] > 0
         if not there.any():

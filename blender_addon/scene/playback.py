@@ -1,6 +1,6 @@
 """Have Blender evaluate some objects and only what they depend on, and leave the user's scene as it was."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -31,7 +31,7 @@ class Wanted:
 
 
 @contextmanager
-def scratch_scene() -> Iterator[Any]:
+def scratch_scene() -> Generator[Any]:
     scratch = bpy.data.scenes.new(_SCRATCH)
     try:
         yield scratch
@@ -40,7 +40,7 @@ def scratch_scene() -> Iterator[Any]:
 
 
 @contextmanager
-def aside(scene: Any, wanted: Wanted) -> Iterator[Seek]:
+def aside(scene: Any, wanted: Wanted) -> Generator[Seek]:
     """Evaluate in a scene of our own, which writes nothing back to the objects."""
     with scratch_scene() as scratch:
         for name in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
@@ -53,7 +53,7 @@ def aside(scene: Any, wanted: Wanted) -> Iterator[Seek]:
 
 
 @contextmanager
-def in_place(scene: Any, wanted: Wanted) -> Iterator[Seek]:
+def in_place(scene: Any, wanted: Wanted) -> Generator[Seek]:
     """Step the user's own scene, which is where its simulations run."""
     layer = view_layer(scene)
     frame, subframe = scene.frame_current, scene.frame_subframe
@@ -85,9 +85,9 @@ def _seeker(scene: Any, layer: Any) -> Seek:
 
 
 @contextmanager
-def _probes(scene: Any, wanted: Wanted) -> Iterator[None]:
+def _probes(scene: Any, wanted: Wanted) -> Generator[None]:
     """Objects that depend on what is wanted. Blender evaluates that, even if it is hidden, and no more."""
-    # A constraint that names a vertex group depends on the mesh, and an Armature modifier on its groups' bones.
+    # A constraint that names a vertex group depends on the mesh, an Armature modifier on its groups' bones.
     ties = [(obj, "") for obj in wanted.objects] + [
         (obj, _SCRATCH) for obj in wanted.surfaces if obj.type == "MESH"
     ]
@@ -140,7 +140,7 @@ def remember_transforms(objects: Iterable[Any]) -> Callable[[], None]:
 
 
 @contextmanager
-def keeping_transforms(objects: Iterable[Any]) -> Iterator[None]:
+def keeping_transforms(objects: Iterable[Any]) -> Generator[None]:
     """Changing frame throws away a pose that is not keyed yet."""
     restore = remember_transforms(objects)
     try:
@@ -150,10 +150,11 @@ def keeping_transforms(objects: Iterable[Any]) -> Iterator[None]:
 
 
 @contextmanager
-def out_of_edit_mode(objects: Sequence[Any]) -> Iterator[None]:
+def out_of_edit_mode(objects: Sequence[Any]) -> Generator[None]:
     """In Edit Mode a rig does not play, and a mesh's data is stale."""
+    set_mode: Any = bpy.ops.object.mode_set
     with ExitStack() as stack:
-        if any(obj.mode == "EDIT" for obj in objects) and bpy.ops.object.mode_set.poll():
-            bpy.ops.object.mode_set(mode="OBJECT")
-            stack.callback(bpy.ops.object.mode_set, mode="EDIT")
+        if any(obj.mode == "EDIT" for obj in objects) and set_mode.poll():
+            set_mode(mode="OBJECT")
+            stack.callback(set_mode, mode="EDIT")
         yield

@@ -49,7 +49,7 @@ def read_scene_steps(scene: Any, selection: Iterable[Any] = ()) -> Generator[flo
             wanted.objects.update(entry.instancers)
         samples = yield from scaled(sample(scene, wanted, baked), 0.05, 0.9)
     clip = yield from scaled(_assemble(scene, cast, plans, samples, frames), 0.9, 1.0)
-    if not clip.bodies and any(entry.reason == NOT_SELECTED for entry in cast.scenery):
+    if not clip.bodies and cast.by_selection:
         return (yield from scaled(read_scene_steps(scene), 1.0, 1.0))  # what was selected stands still
     return clip
 
@@ -77,13 +77,13 @@ def _plan(
     plans: dict[Entry, Plan] = {}
     made: dict[Any, Plan] = {}  # instances of one collection share theirs
     everything = [part for own in parts.values() for part in own]
-    with resting_meshes(scene, everything, skinned, baked.frames.start) as meshes:
+    with resting_meshes(scene, everything, skinned, baked.frames.start) as mesh_of:
         for done, entry in enumerate(entries, 1):
             key = entry.source, *parts[entry]
             if key not in made and entry.source.pose:
-                made[key] = RigPlan(entry.source, parts[entry], meshes, baked)
+                made[key] = RigPlan(entry.source, parts[entry], mesh_of, baked)
             elif key not in made:
-                made[key] = ObjectPlan(entry, meshes, baked)
+                made[key] = ObjectPlan(entry, mesh_of, baked)
             plans[entry] = made[key]
             yield done / len(entries)
     return plans
@@ -108,6 +108,8 @@ def _assemble(
     agents = [
         entry for entry in cast.agents if entry in plans and (entry in moving or entry.chosen or gaps[entry])
     ]
+    if not cast.by_selection:  # a script, for one, moves things in ways that the cast cannot foresee
+        agents += [entry for entry in cast.scenery if entry in moving and not entry.chosen]
     judged = set(agents)
     others = [entry for entry in plans if entry not in judged]
     bodies: dict[Entry, Body] = {}
@@ -166,7 +168,8 @@ def _gaps(scene: Any, entry: Entry, plan: Plan, samples: Samples, frames: range)
     blocks = movers.lineage(entry.source, *entry.instancers, *plan.deforming)
     unscripted = [block.name for block in blocks if block in samples.unscripted]
     if unscripted:
-        reason = f'A Python driver on "{unscripted[0]}" did not run. Bake the animation, or allow scripts in Blender'
+        advice = "Bake the animation, or allow scripts in Blender"
+        reason = f'A Python driver on "{unscripted[0]}" did not run. {advice}'
         return [Gap(0, len(frames), "driver_failed", reason)]
     if isinstance(plan, RigPlan):  # a character does not stop with its clothes
         blocks = movers.lineage(entry.source, *entry.instancers)

@@ -1,6 +1,6 @@
 """A rig, with its meshes and props, as one body."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from ..motion.roles import body_bones
 from ..motion.signals import lengths
 from . import movers, overrides
 from .baked import Baked
-from .meshes import placement, read_surface
+from .meshes import MeshOf, placement, read_surface
 from .objects import absences, shape_moves
 from .placing import Placed
 from .playback import Wanted
@@ -27,7 +27,7 @@ _WORTH_MEASURING = 0.01  # of the volume: a smaller mesh that deforms, such as a
 class RigPlan:
     """What is known of a rig before the scene is played."""
 
-    def __init__(self, rig: Any, parts: Sequence[Any], meshes: Mapping[Any, Any], baked: Baked) -> None:
+    def __init__(self, rig: Any, parts: Sequence[Any], mesh_of: MeshOf, baked: Baked) -> None:
         self.source, bones = rig, baked.bones(rig)
         given = {number: overrides.get_mass(bone) for number, bone in enumerate(rig.pose.bones)}
         masses = {number: kilograms for number, kilograms in given.items() if kilograms is not None}
@@ -35,8 +35,8 @@ class RigPlan:
         is_slow = len(bones.names) > LARGE_RIG and movers.is_keyed(rig, "pose.") and not masses
         self._folded = fine_bones(bones, np.array(rig.matrix_world)) if is_slow else {}
         numbers = {name: self._folded.get(number, number) for name, number in bones.numbers.items()}
-        fixed, carried, deforming = _sort_parts(rig, parts, meshes, baked)
-        skin = weigh_skin(rig, replace(bones, numbers=numbers), fixed, meshes)
+        fixed, carried, deforming = _sort_parts(rig, parts, mesh_of, baked)
+        skin = weigh_skin(rig, replace(bones, numbers=numbers), fixed, mesh_of)
         moments = skin.moments.copy() if skin else np.zeros((0, len(bones.names) + 1, 4, 4))
         self._flesh = Flesh(rig, bones, skin, moments, carried, masses, [])
         self.deforming = self._flesh.measured
@@ -82,7 +82,7 @@ class RigPlan:
 
 
 def _sort_parts(
-    rig: Any, parts: Sequence[Any], meshes: Mapping[Any, Any], baked: Baked
+    rig: Any, parts: Sequence[Any], mesh_of: MeshOf, baked: Baked
 ) -> tuple[dict[Any, tuple[str, np.ndarray]], dict[Any, np.ndarray], set[Any]]:
     """The places of those that sit on the rig, the moments of those that move alone, and which deform."""
     fixed, loose, carried, deforming = {}, {}, {}, set()
@@ -93,7 +93,7 @@ def _sort_parts(
             deforming.add(part)
             fixed[part] = place or ("", np.array(rig.matrix_world.inverted_safe() @ part.matrix_world))
         elif place is None or (not skinned and overrides.get_mass(part) is not None):
-            if len((surface := read_surface(meshes[part])).triangles):
+            if len((surface := read_surface(mesh_of(part))).triangles):
                 carried[part] = mass.weigh(surface)[0]
         else:
             (fixed if skinned or place[0] else loose)[part] = place

@@ -14,7 +14,7 @@ from ..motion.mass_skeleton import bone_rods, is_humanoid, merge_light_bones, wi
 from ..motion.skeleton import Skeleton
 from . import movers, overrides, owners
 from .bones import Bones
-from .objects import MOVER_TRIANGLES, shape_on
+from .objects import shape_on
 from .placing import Placed, stack_tracks
 from .skeletons import Anatomy
 from .skin import Skin, is_skinned
@@ -83,7 +83,7 @@ class Weighing:
             return bool(volumes.any()) or not movers.can_pose(rig)
         core = sorted(anatomy.beyond(*anatomy.roles) - anatomy.beyond("head", "hand.L", "hand.R"))
         skinned = [is_skinned(part, rig) for part in self.flesh.parts]
-        return bool(volumes[skinned][:, core].any()) or np.count_nonzero(volumes.sum(axis=0)) >= _ROBOT_BONES
+        return bool(volumes[skinned][:, core].any() or np.count_nonzero(volumes.sum(axis=0)) >= _ROBOT_BONES)
 
     def _fleshed(self, name: str) -> Body:
         skin, anatomy = self.flesh.skin, self.anatomy
@@ -107,7 +107,7 @@ class Weighing:
             return body
         rest = self.flesh.bones.rest[moments[:-1, 3, 3].argmax()] if moments[:-1].any() else np.eye(4)
         matrix = kinematics.matrix_at(tracks[0], usual) @ np.linalg.inv(rest)
-        return replace(body, shape=shape_on(body, usual, skin.surface, matrix, MOVER_TRIANGLES))
+        return replace(body, shape=shape_on(body, usual, skin.surface, matrix))
 
     def _from_table(self, name: str) -> Body:
         places = {bone: place for place, bone in enumerate(self.anatomy.bones)}

@@ -1,4 +1,4 @@
-"""Every wanted transform on every frame: from keys where that is exact, and else from Blender, in one pass."""
+"""Every wanted transform on every frame: from keys where that is exact, else from Blender in one pass."""
 
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack
@@ -171,9 +171,9 @@ def _unscripted(blocks: Sequence[Any], graph: Any) -> set[Any]:
 
 
 def _evaluated_drivers(obj: Any, graph: Any) -> list[Any]:
-    owners = (obj, obj.data, getattr(obj.data, "shape_keys", None))
-    animated = [owner.evaluated_get(graph) for owner in owners if getattr(owner, "animation_data", None)]
-    return [curve for owner in animated for curve in owner.animation_data.drivers]
+    return [
+        curve for owner in movers.animated(obj) for curve in owner.evaluated_get(graph).animation_data.drivers
+    ]
 
 
 def _failed(curve: Any) -> bool:

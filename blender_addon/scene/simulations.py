@@ -74,7 +74,7 @@ def _baked_gravity(pull: np.ndarray, simulated: Sequence[Body], fps: float) -> n
 
 
 def _falls(centre: np.ndarray, fps: float) -> list[np.ndarray]:
-    """The steady accelerations that speed a body up straight along an axis, which no ramp or friction does."""
+    """Steady accelerations that speed a body up straight along an axis, as no ramp or friction does."""
     velocity = np.diff(centre, axis=0) * fps
     acceleration = np.diff(velocity, axis=0) * fps
     size = lengths(acceleration)[1:]

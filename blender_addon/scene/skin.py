@@ -13,7 +13,7 @@ from ..motion.signals import lengths
 from ..motion.surfaces import Surface, is_closed, join, welded_triangles
 from . import movers
 from .bones import Bones, read_floats
-from .meshes import read_surface
+from .meshes import MeshOf, read_surface
 
 _FINE = 0.03  # of the body's size: across a smaller triangle, its nearest corner's weights will do
 _ONE_PIECE = 0.5  # of the volume: a body in smaller pieces has hinges, not joints that lose volume
@@ -59,10 +59,10 @@ def follows_weights(part: Any, rig: Any) -> bool:
 
 
 def weigh_skin(
-    rig: Any, bones: Bones, placed: Mapping[Any, tuple[str, np.ndarray]], meshes: Mapping[Any, Any]
+    rig: Any, bones: Bones, placed: Mapping[Any, tuple[str, np.ndarray]], mesh_of: MeshOf
 ) -> Skin | None:
     """`placed` has each part's bone, if it is fixed to one, and its matrix into the rig's space."""
-    surfaces = {part: read_surface(meshes[part]).moved(matrix) for part, (_, matrix) in placed.items()}
+    surfaces = {part: read_surface(mesh_of(part)).moved(matrix) for part, (_, matrix) in placed.items()}
     surfaces = {part: surface for part, surface in surfaces.items() if len(surface.triangles)}
     if not surfaces:
         return None
@@ -79,7 +79,7 @@ def weigh_skin(
     for number, part in enumerate(surfaces):
         own = np.flatnonzero(owners == number)
         if is_skinned(part, rig):
-            weights = _weights(part, meshes[part], bones, lumps.vertices[own] - starts[number], shares[own])
+            weights = _weights(part, mesh_of(part), bones, lumps.vertices[own] - starts[number], shares[own])
             used = np.flatnonzero(weights.any(axis=0))
             moments[number, used] = np.einsum("lb,lij->bij", weights[:, used], each[own])
         else:
@@ -102,7 +102,7 @@ def weigh_skin(
         elif is_exact:
             simple, vertices = coarse_skin(surface)
             proxies[part] = make_proxy(
-                simple, _vertex_weights(part, meshes[part], bones, vertices), bones.rest
+                simple, _vertex_weights(part, mesh_of(part), bones, vertices), bones.rest
             )
     return Skin(list(surfaces), moments, whole, surfaces, proxies, irregular, f"bone weights and {basis}")
 

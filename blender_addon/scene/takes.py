@@ -44,16 +44,20 @@ def find_takes(scene: Any, suffix: str) -> list[Take]:
                 known.add((owner, action))
                 takes.setdefault(name, Take(name)).players.setdefault(owner, (action, slot))
     used = {action for _, action in known}
+    used.update(action for obj in bpy.data.objects if is_marker(obj) for action, _, _ in _uses(obj))
     for action in bpy.data.actions:
         if action not in used:
             for slot, curves in compat.object_slots(action):
                 if (owner := _likely_owner(scene, action, slot, curves)) is not None:
                     name = _take_name(action, suffix)
                     takes.setdefault(name, Take(name)).players.setdefault(owner, (action, slot))
-    # A take that only changes a face is no clip of its own.
-    return [
-        take for _, take in sorted(takes.items()) if any(_is_object(owner) for owner in take.players)
-    ] or list(takes.values())
+    # A take that only changes a face or moves a camera is no clip of its own.
+    ordered = [take for _, take in sorted(takes.items())]
+    return [take for take in ordered if any(map(_is_actor, take.players))] or ordered
+
+
+def _is_actor(owner: Any) -> bool:
+    return _is_object(owner) and owner.type not in ("CAMERA", "LIGHT")
 
 
 def _is_object(owner: Any) -> bool:

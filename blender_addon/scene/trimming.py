@@ -4,7 +4,7 @@ Blender walks a rig's whole dependency graph on every frame, even the parts that
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -23,7 +23,7 @@ _TIES = (("target", "subtarget"), ("pole_target", "pole_subtarget"), ("space_obj
 
 
 @contextmanager
-def trimmed(scene: Any, rig: Any, bones: Sequence[int], frames: range) -> Iterator[tuple[Any, list[int]]]:
+def trimmed(scene: Any, rig: Any, bones: Sequence[int], frames: range) -> Generator[tuple[Any, list[int]]]:
     """A rig that plays these bones as `rig` does, and their places in it. It may be `rig` itself."""
     names = rig.pose.bones.keys()
     wanted = [names[bone] for bone in bones]

@@ -11,9 +11,13 @@ from ..scene import keys
 Point = Sequence[float]
 
 
+def _context() -> Any:
+    return bpy.context
+
+
 def add_object(name: str, data: Any = None, parent: Any = None) -> Any:
     obj = bpy.data.objects.new(name, data)
-    bpy.context.scene.collection.objects.link(obj)
+    _context().scene.collection.objects.link(obj)
     obj.parent = parent
     return obj
 
@@ -27,7 +31,7 @@ def add_mesh(name: str, vertices: Any, faces: Sequence[Sequence[int]], parent: A
 def add_rig(name: str, bones: Mapping[str, tuple[str | None, Point, Point]]) -> Any:
     """`bones` has each one's parent, head and tail, parents first."""
     rig = add_object(name, bpy.data.armatures.new(name))
-    bpy.context.view_layer.objects.active = rig
+    _context().view_layer.objects.active = rig
     bpy.ops.object.mode_set(mode="EDIT")
     for bone_name, (parent, head, tail) in bones.items():
         bone = rig.data.edit_bones.new(bone_name)
@@ -83,7 +87,7 @@ def sway(rig: Any, frames: int, rng: np.random.Generator, angle: float = 0.4, bo
         }
         for name, values in channels.items():
             keys.write_keys(curves, bone.path_from_id(name), times, values)
-    bpy.context.scene.frame_end = frames
+    _context().scene.frame_end = frames
 
 
 def lopsided_body(
@@ -111,7 +115,7 @@ def lopsided_body(
 
 def exact_centroids(obj: Any) -> np.ndarray:
     """On each frame, the centroid of the watertight mesh that Blender shows, in world space."""
-    scene, centroids = bpy.context.scene, []
+    scene, centroids = _context().scene, []
     for frame in range(scene.frame_start, scene.frame_end + 1):
         scene.frame_set(frame)
         shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())

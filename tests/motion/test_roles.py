@@ -7,15 +7,43 @@ from intentionality.motion.roles import find_roles
 # The trunk's five names, the limbs' eight, and how a side is written.
 FAMILIES = {
     "Mixamo": ("Hips Spine Spine2 Neck Head", "Shoulder Arm ForeArm Hand UpLeg Leg Foot ToeBase", "{Side}{}"),
-    "Unreal": ("pelvis spine_01 spine_03 neck_01 head", "clavicle upperarm lowerarm hand thigh calf foot ball", "{}_{s}"),
-    "VRoid": ("C_Hips C_Spine C_UpperChest C_Neck C_Head", "Shoulder UpperArm LowerArm Hand UpperLeg LowerLeg Foot ToeBase", "{S}_{}"),
-    "VRM": ("hips spine chest neck head", "Shoulder UpperArm LowerArm Hand UpperLeg LowerLeg Foot Toes", "{side}{}"),
+    "Unreal": (
+        "pelvis spine_01 spine_03 neck_01 head",
+        "clavicle upperarm lowerarm hand thigh calf foot ball",
+        "{}_{s}",
+    ),
+    "VRoid": (
+        "C_Hips C_Spine C_UpperChest C_Neck C_Head",
+        "Shoulder UpperArm LowerArm Hand UpperLeg LowerLeg Foot ToeBase",
+        "{S}_{}",
+    ),
+    "VRM": (
+        "hips spine chest neck head",
+        "Shoulder UpperArm LowerArm Hand UpperLeg LowerLeg Foot Toes",
+        "{side}{}",
+    ),
     "Daz": ("hip abdomen chest neck head", "Collar Shldr ForeArm Hand Thigh Shin Foot Toe", "{s}{}"),
-    "CMU": ("root lowerback thorax lowerneck head", "clavicle humerus radius wrist femur tibia foot toes", "{s}{}"),
-    "Biped": ("Pelvis Spine Spine1 Neck Head", "Clavicle UpperArm Forearm Hand Thigh Calf Foot Toe0", "{S} {}"),
-    "SMPL": ("pelvis spine1 spine3 neck head", "collar shoulder elbow wrist hip knee ankle foot", "{side}_{}"),
-    "Metarig": ("spine spine.001 spine.003 spine.004 spine.006", "shoulder upper_arm forearm hand thigh shin foot toe", "{}.{S}"),
-}  # fmt: skip
+    "CMU": (
+        "root lowerback thorax lowerneck head",
+        "clavicle humerus radius wrist femur tibia foot toes",
+        "{s}{}",
+    ),
+    "Biped": (
+        "Pelvis Spine Spine1 Neck Head",
+        "Clavicle UpperArm Forearm Hand Thigh Calf Foot Toe0",
+        "{S} {}",
+    ),
+    "SMPL": (
+        "pelvis spine1 spine3 neck head",
+        "collar shoulder elbow wrist hip knee ankle foot",
+        "{side}_{}",
+    ),
+    "Metarig": (
+        "spine spine.001 spine.003 spine.004 spine.006",
+        "shoulder upper_arm forearm hand thigh shin foot toe",
+        "{}.{S}",
+    ),
+}
 ROLES = list(FIGURE)
 PARENTS = [ROLES.index(parent) if parent else -1 for parent, _ in FIGURE.values()]
 REST = np.array([head for _, head in FIGURE.values()])

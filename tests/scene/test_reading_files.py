@@ -4,10 +4,12 @@ import pytest
 from rigging import add_box, add_figure, only_body, played_joints, slide
 
 from intentionality.errors import InputError
+from intentionality.intent.analysis import analyze
 from intentionality.scene import compat
 from intentionality.scene.files import import_file, read_clips
+from intentionality.scene.markers import write_result
 from intentionality.scene.reading import read_scene
-from intentionality.studies.specimens import skin, sway
+from intentionality.studies.specimens import add_object, skin, sway
 
 BVH = """HIERARCHY
 ROOT Hips
@@ -98,6 +100,23 @@ def test_one_actions_pose_does_not_leak_into_the_next(scene, tmp_path):
         skeleton = clip.bodies[0].skeleton
         assert np.allclose(skeleton.joints[0], skeleton.rest, atol=1e-5) == (clip.action != "Sway")
         played_joints(bpy.context.scene, bpy.data.objects["Figure"], [])
+
+
+def test_the_actions_of_markers_and_cameras_are_no_clips(scene, tmp_path):
+    slide(add_box()).animation_data.action.name = "Slide"
+    slide(add_object("Camera", bpy.data.cameras.new("Camera")))
+    write_result(scene, analyze(read_scene(scene)))
+    assert [clip.action for clip in read_clips(export(tmp_path / "marked.blend"), actions=True)] == ["Slide"]
+
+
+def test_an_imported_nla_keeps_its_seconds(scene, tmp_path):
+    scene.render.fps, animation = 12, slide(add_box(), (1, 13)).animation_data
+    animation.nla_tracks.new().strips.new("Strip", 7, animation.action)
+    animation.action = None
+    path = export(tmp_path / "box.blend")
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    strip = import_file(path)[0].animation_data.nla_tracks[0].strips[0]
+    assert (strip.frame_start, strip.frame_end, strip.scale) == pytest.approx((13, 37, 1))
 
 
 def test_an_action_may_start_before_frame_0(scene, tmp_path):

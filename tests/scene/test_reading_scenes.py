@@ -8,7 +8,7 @@ from intentionality.errors import InputError
 from intentionality.scene import compat, keys, overrides
 from intentionality.scene.cast import find_cast
 from intentionality.scene.reading import read_scene, read_scene_steps
-from intentionality.studies.specimens import add_object, skin, sway
+from intentionality.studies.specimens import add_object, add_rig, skin, sway
 
 
 def names(entries):
@@ -37,6 +37,43 @@ def test_what_counts_as_agent_scenery_and_ignored(scene):
     assert names(cast.scenery) == ["Floor"]
     assert names(cast.ignored) == ["Camera", "Carrier", "Light", "Skin", "Sword", "Target", "Widget"]
     assert all(entry.reason for entry in cast.agents + cast.scenery + cast.ignored)
+
+
+def test_a_held_rig_is_a_prop_but_a_rider_is_an_agent(scene):
+    horse, rider = add_figure("Horse"), add_figure("Rider")
+    bow = add_rig("Bow", {"Bone": (None, (0, 0, 0), (0, 0, 1))})
+    skin(add_box("Wood", size=0.1), bow, {"Bone": 1})
+    for obj, carrier, bone in ((rider, horse, "spine"), (bow, rider, "hand.L")):
+        obj.parent, obj.parent_type, obj.parent_bone = carrier, "BONE", bone
+    assert names(read_scene(scene).bodies) == ["Horse", "Rider"]
+    assert only_body(scene, [bpy.data.objects["Wood"]]).masses.sum() == pytest.approx(71, abs=0.05)
+
+
+def test_what_a_frame_handler_moves_is_an_agent(scene):
+    box, scene.frame_end = add_box(), 5
+
+    def move(played_scene, _):
+        box.location.x = played_scene.frame_current
+
+    move.__module__ = "__main__"  # as when it is run from the Text Editor
+    bpy.app.handlers.frame_change_pre.append(move)
+    try:
+        np.testing.assert_allclose(only_body(scene).centre[:, 0], [1, 2, 3, 4, 5], atol=1e-6)
+    finally:
+        bpy.app.handlers.frame_change_pre.remove(move)
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_modifiers_and_curves_make_surfaces(scene, hidden):
+    row = slide(add_box("Row"))
+    row.modifiers.new("Array", "ARRAY").count = 3
+    bpy.ops.curve.primitive_bezier_circle_add(location=(0, 5, 0))
+    ring = bpy.context.object
+    ring.data.bevel_depth = 0.1
+    row.hide_viewport = ring.hide_viewport = hidden
+    clip = read_scene(scene)
+    np.testing.assert_allclose(clip.bodies[0].centre[0], (1, 0, 0), atol=0.02)
+    assert clip.scenery[0].shape.radius == pytest.approx(1.1, abs=0.01)
 
 
 def test_a_selection_keeps_other_movers_as_scenery(scene):

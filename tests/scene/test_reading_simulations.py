@@ -1,7 +1,7 @@
 import bpy
 import numpy as np
 import pytest
-from rigging import add_box, only_body, played
+from rigging import add_box, add_figure, only_body, played
 
 from intentionality.scene.reading import read_scene
 
@@ -62,6 +62,19 @@ def test_gravity_is_the_one_that_the_simulation_runs_under(scene, falling):
     clip = read_scene(scene)
     measured = np.diff(clip.bodies[0].centre[:, 2], 2).mean() * clip.fps**2
     assert clip.gravity[2] == pytest.approx(measured, rel=0.01)
+
+
+def test_a_ragdoll_is_its_rig_and_not_its_colliders(scene, falling):
+    rig = add_figure(frames=30)
+    for number, bone in enumerate(("hips", "chest", "head")):
+        collider = falling.copy() if number else falling
+        collider.location.x = 3 * number
+        if number:
+            scene.collection.objects.link(collider)
+        rig.pose.bones[bone].constraints.new("COPY_TRANSFORMS").target = collider
+    body = only_body(scene)
+    assert body.name == "Figure"
+    assert np.ptp(body.centre[:, 2]) > 6
 
 
 def test_cloth_is_followed_as_it_falls(scene):
