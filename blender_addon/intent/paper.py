@@ -4,10 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
 
 from ..motion.clip import EARTH_GRAVITY, Body, Clip
-from ..motion.signals import frames_at_rate, lengths, runs
+from ..motion.signals import frames_at_rate, lengths, runs, windows
 from ..motion.skeleton import ARM_ROLES, LEG_ROLES, SIDES, TRUNK_ROLES, Skeleton
 from .result import Label
 from .timeline import Finding, Timeline
@@ -64,6 +63,8 @@ def centre_of_mass(skeleton: Skeleton) -> np.ndarray:
 
 def judge(clip: Clip, without: Collection[str]) -> tuple[dict[str, Timeline], dict[str, np.ndarray]]:
     """Each body's timeline, and its states (+1, -1 or 0) at the paper's own rate, which verdicts count."""
+    from scipy import ndimage  # slow to import, and the default method does without
+
     timelines, states = {}, {}
     for body in clip.bodies:
         setting = _setting(body)
@@ -98,8 +99,7 @@ def _concepts(
         return found
     velocity = np.diff(path, axis=0) * setting.rate
     height = lengths(velocity) ** 2 / (2 * g) + path[1:, 2]
-    # The median of an even count is the mean of the middle two.
-    height = sum(ndimage.rank_filter(height, MEDIAN_FRAMES // 2 - k, MEDIAN_FRAMES) for k in (0, 1)) / 2
+    height = np.median(windows(height, MEDIAN_FRAMES), axis=-1)
     propelled = np.pad(np.diff(height) > setting.rise, 1) & ("c1" not in without)
     pulled = np.pad(np.diff(velocity[:, 2]) * setting.rate < setting.pull, 1) & ("c2" not in without)
     found[propelled & ~pulled] = PROPELLED

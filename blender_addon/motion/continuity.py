@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import ndimage
 
 from .clip import Body, Clip, Gap
-from .signals import lengths, runs
+from .signals import lengths, runs, windows
 
 LONGEST_EXPOSURE = 0.135  # s; threes at 24 fps still read as motion, and longer holds as separate poses
 FEWEST_STEPS = 3  # holds in a row that make a way of animating, and not a pause
 STILL = 1e-3  # of a neighbouring step: what rounding leaves in a held pose
+NEW_POSE = 0.01  # of a body's size, from one blocked pose to the next
 TELEPORT_RATIO = 4.0  # a step this much longer than the steps on either side is no continuous motion
 TELEPORT_SPEED = 3.0  # body sizes a second; below it, a lone step is a twitch
 ROUNDING = 1e-5  # of a body's size: motion below it is numerical noise
@@ -67,8 +67,13 @@ def _teleports(speed: np.ndarray, size: float) -> np.ndarray:
     """Which of the steps, given as speeds, are too sudden to be motion."""
     if len(speed) < 2:
         return np.zeros(0, dtype=int)
-    around = ndimage.maximum_filter(speed, footprint=[1, 0, 1], mode="mirror")
-    return np.flatnonzero((speed > TELEPORT_RATIO * around) & (speed > TELEPORT_SPEED * size))
+    return np.flatnonzero((speed > TELEPORT_RATIO * _beside(speed)) & (speed > TELEPORT_SPEED * size))
+
+
+def _beside(values: np.ndarray) -> np.ndarray:
+    """The larger of each value's neighbours."""
+    padded = np.pad(values, 1)
+    return np.maximum(padded[:-2], padded[2:])
 
 
 def smooth_holds(body: Body, fps: float) -> Body:
@@ -77,10 +82,12 @@ def smooth_holds(body: Body, fps: float) -> Body:
     if len(step) < 2 * FEWEST_STEPS:
         return body
     reach = 2 * round(LONGEST_EXPOSURE * fps) + 1
-    moves = step > STILL * ndimage.maximum_filter1d(step, reach) + 1e-7 * body_size(body)
-    lone = moves & ~ndimage.maximum_filter(moves, footprint=[1, 0, 1], mode="constant")
+    moves = step > STILL * windows(step, reach).max(axis=-1) + 1e-7 * body_size(body)
+    lone = moves & ~_beside(moves)
     changes: np.ndarray = np.flatnonzero(moves) + 1
     stepped = lone[changes[:-1] - 1] & lone[changes[1:] - 1]  # for each hold between two changes
+    # A last digit that flips in a rounded file is no new pose.
+    posed = step[changes - 1] > NEW_POSE * body_size(body)
     brief = np.diff(changes) <= LONGEST_EXPOSURE * fps
     keep = np.ones(len(body.centre), dtype=bool)
     for first, last in runs(stepped & brief):
@@ -91,7 +98,7 @@ def smooth_holds(body: Body, fps: float) -> Body:
     keep[changes] = True
     blocked = [
         _blocking(int(changes[first]), int(changes[last]), last - first, fps)
-        for first, last in runs(stepped)
+        for first, last in runs(stepped & (posed[:-1] | posed[1:]))
         if np.count_nonzero(~brief[first:last]) >= max(FEWEST_STEPS - 1, (last - first) / 2)
     ]
     if not keep.all():

@@ -1,7 +1,10 @@
-"""Time series whose first axis is the frame. Widths are in seconds, so the frame rate does not matter."""
+"""Time series whose first axis is the frame.
+
+Filters are numpy windows, since importing scipy.ndimage takes ten times as long as analyzing a shot.
+"""
 
 import numpy as np
-import scipy  # loads ndimage on first use, which naming verbs never pays for
+from numpy.lib.stride_tricks import sliding_window_view
 
 
 def runs(mask: np.ndarray) -> list[tuple[int, int]]:
@@ -19,9 +22,17 @@ def directions(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(lengths(vectors), 1e-12)[..., None]
 
 
+def windows(values: np.ndarray, size: int) -> np.ndarray:
+    """The `size` frames round each frame, on a new last axis, as in `windows(speed, 5).max(axis=-1)`."""
+    frames = np.clip(np.arange(-(size // 2), len(values) + (size - 1) // 2), 0, len(values) - 1)
+    return sliding_window_view(values[frames], size, axis=0)
+
+
 def smooth(values: np.ndarray, fps: float, seconds: float) -> np.ndarray:
     """A Gaussian blur whose standard deviation is `seconds`."""
-    return scipy.ndimage.gaussian_filter1d(values, seconds * fps, axis=0, mode="nearest")
+    reach = int(4 * seconds * fps + 0.5)
+    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / (seconds * fps)) ** 2)
+    return np.einsum("...k,k->...", windows(values, len(kernel)), kernel / kernel.sum())
 
 
 def rate_of_change(values: np.ndarray, fps: float) -> np.ndarray:

@@ -1,15 +1,23 @@
 """Panels, operators and overlays. Each feature registers and unregisters its own."""
 
+import atexit
+from types import ModuleType
+
 from . import analysis, library, verbs, video
 
 FEATURES = (analysis, library, verbs, video)
 
+_registered: list[ModuleType] = []
+
 
 def register() -> None:
-    for feature in FEATURES:
+    for feature in FEATURES[len(_registered) :]:
         feature.register()
+        _registered.append(feature)
+    atexit.register(unregister)  # the wheels of Blender 4 crash at exit while an add-on is registered
 
 
 def unregister() -> None:
-    for feature in reversed(FEATURES):
-        feature.unregister()
+    atexit.unregister(unregister)
+    while _registered:
+        _registered.pop().unregister()

@@ -13,6 +13,7 @@ from .figure import FEET, HANDS, HEAD, HIPS, RATE, Figure, around, samples
 
 SMALLEST_DROP = 0.08  # m, as from the elbows to the ground
 LOW = 0.55  # m of trunk above the lowest joint: sitting on the ground, or lower
+OFF_ITS_FEET = 0.85  # m, the same with room for an estimator's guessed limbs; standing is 1.2
 FALLING_SPEED = 1.6  # m/s; any faster says nothing more
 TOUCHING = 0.2  # m from a wrist to the ground
 
@@ -22,7 +23,10 @@ def landings(figure: Figure) -> np.ndarray:
     height = figure.trunk_height
     descents = runs(figure.trunk_velocity[:, 2] < -SINKING)
     at = np.array([b - 1 for a, b in descents if height[a] - height[b - 1] > SMALLEST_DROP], dtype=int)
-    return at[around(height, at, 0, 0.5).min(axis=1) - _ground(figure, at) < LOW]
+    at = at[around(height, at, 0, 0.5).min(axis=1) - _ground(figure, at) < LOW]
+    if figure.is_estimate:  # or a jump off a wall would end low
+        at = at[np.median(around(height - figure.lowest, at, 0.2, 1.5), axis=1) < OFF_ITS_FEET]
+    return at
 
 
 def _ground(figure: Figure, at: np.ndarray) -> np.ndarray:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import ndimage
 
-from ...motion.signals import lengths, rate_of_change, runs
+from ...motion.signals import lengths, rate_of_change, runs, windows
 from ..result import Label
 from ..timeline import Finding
 from .evidence import Episode
@@ -55,7 +54,7 @@ def flailings(figure: Figure) -> Iterator[Episode]:
     """A game's falling loop: the hips hang in the air, off balance, and the limbs thrash out of step."""
 
     def usual(values: np.ndarray) -> np.ndarray:
-        return ndimage.uniform_filter1d(values, samples(FLAILING_SECONDS), axis=0)
+        return windows(values, samples(FLAILING_SECONDS)).mean(axis=-1)
 
     limbs = usual(lengths(figure.velocities[:, HANDS + FEET])).min(axis=1)
     bobbing = usual(np.abs(figure.velocities[:, HIPS, 2]))

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import ndimage
 
-from ...motion.signals import lengths, rate_of_change
+from ...motion.signals import lengths, rate_of_change, windows
 from ..result import Label
 from ..timeline import Finding
 from .evidence import Episode, Suspects, ratio
@@ -20,7 +19,7 @@ SHORTEST_REACTION, LONGEST_REACTION = 0.3, 1.2  # s after the peak
 
 
 def jolts(figure: Figure) -> np.ndarray:
-    peaks = figure.upset == ndimage.maximum_filter1d(figure.upset, samples(APART), mode="nearest")
+    peaks = figure.upset == windows(figure.upset, samples(APART)).max(axis=-1)
     return np.flatnonzero(peaks & (figure.upset > NOTICEABLE))
 
 

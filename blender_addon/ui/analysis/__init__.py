@@ -1,6 +1,5 @@
 """The Analyze button, its panel and its overlays."""
 
-import importlib
 from typing import Any
 
 import bpy
@@ -36,7 +35,6 @@ def register() -> None:
         (space, space.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL")) for space, draw in OVERLAYS
     )
     watcher.register()
-    importlib.import_module("scipy.ndimage")  # now, as it would take longer than the first click itself
 
 
 def unregister() -> None:
