@@ -15,6 +15,7 @@ import time
 from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -38,7 +39,7 @@ def frame_set_loop(importer: str, folder: Path) -> None:
     for path in sorted(folder.iterdir()):
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
         getattr(getattr(bpy.ops, group), name)(filepath=str(path))
-        scene = bpy.context.scene
+        scene: Any = bpy.context.scene
         rig = next(obj for obj in scene.objects if obj.type == "ARMATURE")
         start, end = map(round, rig.animation_data.action.frame_range)
         joints = []

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
 from itertools import count, islice
@@ -58,7 +58,7 @@ def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
 @contextmanager
 def started_early(
     count: int, modules: Sequence[str], jobs: int | None = None, scheduler: str | None = None
-) -> Iterator[Workers]:
+) -> Generator[Workers, None, None]:
     """Workers for `count` items, which import `modules` while the caller prepares. Pass them to `run_all`."""
     with closing(Workers(modules)) as workers:
         workers.start(0 if scheduler else min(jobs or core_count(), count))
@@ -111,7 +111,7 @@ def run_all(
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
 
         def compute(function: Any, item: Item) -> Outcome:
-            seconds = timeout(item) if callable(timeout) else timeout or TIMEOUT
+            seconds = (timeout or TIMEOUT) if isinstance(timeout, float | int | None) else timeout(item)
             return runner.call(function, item, seconds) if runner else attempt(function, item)
 
         call = compute

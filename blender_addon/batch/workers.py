@@ -23,7 +23,7 @@ _SINGLE_THREADED = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MK
 def blender_program() -> str | None:
     """The Blender that we are running in, unless it is the bpy wheel."""
     bpy = sys.modules.get("bpy")
-    return (bpy and bpy.app.binary_path) or None
+    return (bpy.app.binary_path or None) if bpy else None
 
 
 class Workers:

@@ -156,11 +156,11 @@ def _find_header(
 
 
 def _with_units_row(header: _Header, head: list[str], units: Collection[str]) -> _Header:
-    """Lab exports put the units on a row of their own, under the headings."""
+    """Lab exports put the units on a row of their own, under the headings, with dashes where there are none."""
     for _, last, cells in islice(_rows_of(head[header.line :], header.separator), 1):
         words = dict(enumerate(cell.strip("()[]").lower() for cell in cells))
         named = {name: words[place] for name, place in header.places.items() if words.get(place) in units}
-        if len(named) > len(header.places) / 2:
+        if len(named) > len(header.places) / 2 or not "".join(cells).strip("-"):
             return replace(header, line=header.line + last, units=header.units | named)
     return header
 

@@ -24,6 +24,7 @@ def read(tmp_path):
     [
         ("time,x,y,z", 1, 1, {}),
         ("", 1, 1, {}),
+        ("time,x,y,z\n-,-,-,-", 1, 1, {}),
         ("Time (ms),X [cm],Y [cm],Z [cm]", 1000, 100, {}),
         ("t_ms,pos_x_mm,pos_y_mm,pos_z_mm", 1000, 1000, {"units": "cm"}),
         ("time,x,y,z\ns,mm,mm,mm", 1, 1000, {}),

@@ -75,7 +75,8 @@ def _results(jobs: list[Job], args: argparse.Namespace) -> Generator[Any, None, 
     if len(jobs) == 1 and _runs_here(jobs[0], args):
         yield attempt(function, jobs[0]).value
     else:
-        options = batch.bulk_options(args) | {"timeout": args.timeout or _usual_timeout}
+        options = batch.bulk_options(args)
+        options["timeout"] = args.timeout or _usual_timeout
         # Imports that are done at a worker's start don't count against a file's timeout.
         uses_blender = any(job.path and kind_of(job.path) is Kind.BLENDER for job in jobs)
         options["workers"] = Workers([".intent.analysis", *[".scene.files"] * uses_blender])

@@ -22,7 +22,7 @@ def print_clips(rows: Sequence[Row], truths: Truths) -> None:
 
     def cells(row: Row) -> list[str]:
         name = names[row.source] + (f": {row.action}" if row.action else "")
-        label = (truth := truth_of(row, truths)) and truth.label
+        label = truth.label if (truth := truth_of(row, truths)) else None
         check = "" if not label else "right" if label == row.verdict else f"wrong: {label.text}"
         return [name, row.frames, _word(row.verdict), *[check] * bool(truths), row.reason]
 
