@@ -21,7 +21,12 @@ CASES = {
     (NOT_MEANT, NOT_MEANT, NOT_MEANT): 4,
     (MEANT, NOT_MEANT, MEANT): 5,
 }
-VERBS = {ContactKind.STRIKE: "hits", ContactKind.PUSH: "pushes", ContactKind.CARRY: "carries"}
+VERBS = {
+    ContactKind.STRIKE: "hits",
+    ContactKind.PUSH: "pushes",
+    ContactKind.PULL: "pulls",
+    ContactKind.CARRY: "carries",
+}
 JUST_BEFORE = 0.12  # s before a contact, where its own effect has not begun
 APPROACH_SECONDS = 0.7
 SAME_ENCOUNTER = 0.5  # s; contacts of one pair that follow closer than this are one

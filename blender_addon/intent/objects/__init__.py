@@ -8,14 +8,15 @@ from ...motion.contacts import Contact
 from ...motion.contacts.scenery import Scenery
 from ...motion.continuity import shots
 from ..result import Label
-from ..timeline import Finding, Timeline
+from ..timeline import TOO_BRIEF, Finding, Timeline
 from .cue import figure
 from .evidence import FINDERS, cues_of
+from .linked import inert_groups
 from .mover import Mover, mover_of
 from .story import chapters
 
 SWITCHES = (*FINDERS, "contacts")
-TOO_BRIEF = Finding(Label.UNKNOWN, "too_short", "Too few frames between cuts to show what moves it", 0.0)
+
 IMPACT_RULES = ("struck", "rebound")
 
 
@@ -24,19 +25,25 @@ def judge_objects(
 ) -> dict[str, Timeline]:
     """A timeline for each agent that is not a character. Up is +Z."""
     involving = defaultdict(list)
-    for contact in () if "contacts" in without else contacts:
+    contacts = () if "contacts" in without else contacts
+    for contact in contacts:
         involving[contact.actor].append(contact)
         involving[contact.target].append(contact)
-    scenery = Scenery(clip)
+    scenery, inert = Scenery(clip), inert_groups(clip, contacts)
     return {
-        body.name: _judge(body, clip, involving[body.name], scenery, without)
+        body.name: _judge(body, clip, involving[body.name], inert.get(body.name, 0), scenery, without)
         for body in clip.bodies
         if not body.is_character
     }
 
 
 def _judge(
-    body: Body, clip: Clip, contacts: Sequence[Contact], scenery: Scenery, without: Collection[str]
+    body: Body,
+    clip: Clip,
+    contacts: Sequence[Contact],
+    links: int,
+    scenery: Scenery,
+    without: Collection[str],
 ) -> Timeline:
     timeline = Timeline(clip.frame_count, TOO_BRIEF)
     for shot in shots(body, clip):
@@ -45,7 +52,7 @@ def _judge(
             continue
         track = mover.track
         inside = [contact for contact in contacts if contact.start < shot.stop and contact.stop > shot.start]
-        cues = cues_of(mover, inside, without)
+        cues = cues_of(mover, inside, without, links)
         if not cues:
             timeline.paint(shot.start, shot.stop, _no_evidence(mover))
             continue

@@ -28,7 +28,7 @@ def falls_and_slopes(mover: Mover) -> Iterator[Cue]:
         if mover.flying[start:stop].mean() > 0.7:
             gravity = -float(np.median(track.acceleration[start:stop, 2]))
             how = f"freely, at a gravity of {figure(gravity)} m/s²"
-            if heights.argmax() > 1 and start > track.blur:
+            if heights.argmax() > 1 and (start > track.blur or heights[0] < heights[-1] + 0.2 * drop):
                 yield Cue(start, stop, "fall", weight / 2, f"Flies {how}")
             else:
                 what = f"Falls {figure(drop)} m" if drop > np.ptp(heights) / 2 else "Flies"
@@ -52,13 +52,15 @@ def falls_and_slopes(mover: Mover) -> Iterator[Cue]:
 def friction(mover: Mover) -> Iterator[Cue]:
     """A steady loss of speed, other than by climbing."""
     track = mover.track
-    slowing = mover.speeding < -0.004 * track.speed + track.noise * track.rate / track.blur
+    slowing = mover.speeding < -0.004 * track.speed + mover.acceleration_noise
     for start, stop in runs(
         mover.smooth & slowing & (mover.climb < 0.02 + 3 * track.noise / np.maximum(track.speed, 1e-9))
     ):
         seconds = (stop - start) / track.rate
         first, last = float(track.speed[start]), float(track.speed[stop - 1])
         share = ramp((first - last - 4 * track.noise) / first, *FRICTION_LOSS) ** 0.5
+        # Friction takes at least half of the speed in the first half of the time.
+        share *= ramp((first - track.speed[(start + stop) // 2]) / max(first - last, 1e-12), 0.3, 0.42)
         if seconds >= SHORTEST and share:
             reason = f"Slows from {figure(first)} to {figure(last)} m/s over {figure(seconds)} s, as friction would make it"
             yield Cue(start, stop, "friction", share * min(2 * WEIGHT_PER_SECOND * seconds, FAIR), reason)

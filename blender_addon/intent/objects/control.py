@@ -26,6 +26,7 @@ def steering(mover: Mover) -> Iterator[Cue]:
         np.degrees(flat[:, 0] * pull[:, 1] - flat[:, 1] * pull[:, 0]) / np.maximum(lengths(flat), 1e-9) ** 2
     )
     free = mover.smooth & (lengths(flat) > 2 * track.rest_speed) & (mover.slip == 0)
+    free &= np.radians(np.abs(turning)) * track.speed > -mover.speeding  # friction drags a spinning box askew
     for side in (1, -1):
         for start, stop in runs(free & (side * turning > SLOWEST_TURN)):
             if stop - start <= track.blur + 1:
@@ -33,7 +34,7 @@ def steering(mover: Mover) -> Iterator[Cue]:
             angle = side * float(turning[start:stop].sum()) / track.rate
             speed = float(track.speed[start:stop].mean())
             share = ramp(angle - np.degrees(6 * track.noise / speed), *TURNS)
-            drop = np.ptp(mover.height[start:stop]) - 4 * track.noise * track.blur / track.rate
+            drop = np.ptp(mover.height[start:stop]) - track.wobble
             sideways = speed * np.radians(min(angle, 60.0))
             if (
                 not share
@@ -80,7 +81,11 @@ def corners(mover: Mover) -> Iterator[Cue]:
         )
         if not stops and angle < TURNS[0]:
             rule, what = "braking", f"Slows at once from {figure(before)} to {figure(after)} m/s"
-        cruised = abs(mover.speeding[max(jolt.start - track.blur - 1, 0)]) < STEADY_SHARE * before / 4
+        approach = track.speed[max(jolt.start - track.steps_in(HELD_SECONDS), 0) : jolt.start]
+        cruised = (
+            np.ptp(approach[: max(len(approach) - track.blur // 2, 1)])
+            < STEADY_SHARE * before / 4 + 5 * track.noise
+        )
         reach = mover.reach + before * track.blur / track.rate
         if (
             level
@@ -89,17 +94,26 @@ def corners(mover: Mover) -> Iterator[Cue]:
         ):
             if cruised or rule == "steering":
                 yield Cue(*span, rule, FAIR, f"{what} with nothing in its way")
-        elif level and cruised and not mover.is_in_a_set and (rule == "braking" or after > 0.99 * before):
+        elif (
+            level
+            and cruised
+            and not mover.is_in_a_set
+            and (rule == "braking" or after > 0.99 * before - 3 * track.noise)
+        ):
             yield Cue(*span, rule, HINT / 2 if rule == "braking" else HINT, f"{what}, as no rebound would")
         elif after < 0.97 * before and not (level and rule == "braking"):
             reason = f"Hits something at {figure(before)} m/s and loses {1 - (after / before) ** 2:.0%} of its energy"
-            yield Cue(*span, "rebound", TRACE, reason)
+            sticks = abs(jolt.after[2]) < -0.05 * jolt.before[2]  # as a creature lands, and a sack too
+            yield Cue(*span, "rebound", TRACE / 4 if sticks else TRACE, reason)
 
 
 def braking(mover: Mover) -> Iterator[Cue]:
     """Friction and drag bite at once and then ease off. A brake comes on."""
     track = mover.track
     slowing = -mover.speeding
+    # What holds the body back beside gravity, however that is timed, and allowing for its load in a bend.
+    load = 1 + np.sqrt(np.maximum(lengths(track.acceleration) ** 2 - slowing**2, 0)) / mover.scene_gravity
+    resistances = np.maximum(slowing - np.outer(mover.gravities, mover.climb), 0)
     for first, last in runs(mover.smooth):
         for start, stop in runs(slowing[first:last] > STEADY_SHARE * track.pace[first:last]):
             start, stop = first + start, first + stop
@@ -107,17 +121,15 @@ def braking(mover: Mover) -> Iterator[Cue]:
             share = ramp((speed - end - 6 * track.noise) / track.pace[start], *BRAKING_SHARES)
             if not share or stop - start <= track.blur + 1 or speed < 4 * track.rest_speed:
                 continue
-            lead = max(start - track.blur - 1, first + (first > 0))
-            hardest = start + int(slowing[start:stop].argmax())
-            eased = lead + int(slowing[lead : max(hardest, lead + 1)].argmin())
-            uphill = max(float(mover.climb[eased:stop].max() - mover.climb[eased]), 0.0)
-            harder = slowing[hardest] - max(slowing[eased], 0.0) - mover.gravities[1] * uphill
-            harder -= 3 * track.noise * track.rate / track.blur
-            downhill = mover.climb[start:stop].max() < -STEEP
-            if mover.is_ball and downhill:
-                harder = slowing[hardest]
-            share *= ramp(harder / slowing[hardest], 0.3, 0.6)
-            if share and not mover.slip[lead : start + 1].any():
+            settled = first + (first > 0) + track.blur - 2  # a blur rounds off a jolt, and the start
+            lead = min(max(start - track.steps_in(HELD_SECONDS), settled), stop - 1)
+            eased = np.minimum.accumulate(resistances[:, lead:stop], axis=1)
+            harder = (resistances[:, lead:stop] / load[lead:stop] - eased).min(axis=0).max()
+            share_of_it = (harder - 4 * mover.acceleration_noise) / slowing[start:stop].max()
+            downhill = np.median(mover.climb[start:stop]) < -STEEP
+            rolls_freely = mover.is_ball and mover.climb[start:stop].max() < -STEEP
+            share *= 1 if rolls_freely else ramp(share_of_it, 0.3, 0.6)
+            if share and not mover.slip[max(start - track.blur - 1, lead) : start + 1].any():
                 where = "on the way down" if downhill else "with nothing in its way"
                 reason = f"Brakes from {figure(speed)} to {figure(end)} m/s {where}"
                 yield Cue(start, stop, "braking", (STRONG if downhill else FAIR + 1) * share, reason)
@@ -126,14 +138,17 @@ def braking(mover: Mover) -> Iterator[Cue]:
 def holding(mover: Mover) -> Iterator[Cue]:
     """A speed kept where gravity or friction would change it."""
     track = mover.track
-    slack = STEADY_SHARE * track.speed + track.noise * track.rate / track.blur
+    slack = STEADY_SHARE * track.speed + mover.acceleration_noise
     for start, stop in runs(mover.smooth & (np.abs(mover.speeding) < slack)):
         seconds, speed = (stop - start) / track.rate, float(track.speed[start:stop].mean())
-        if seconds < HELD_SECONDS or np.ptp(track.speed[start:stop]) > 0.1 * speed + 6 * track.noise:
+        if (
+            seconds < HELD_SECONDS
+            or np.ptp(track.speed[start:stop]) > STEADY_SHARE * seconds * speed / 2 + 6 * track.noise
+        ):
             continue
         kept = f"{figure(speed)} m/s for {figure(seconds)} s"
         descent = -float(mover.climb[start:stop].max())
-        if descent > STEEP and not _reached_terminal_speed(mover, start):
+        if descent > STEEP and not mover.slip[start] and not _reached_terminal_speed(mover, start):
             reason = f"Holds {kept} down a slope of {np.degrees(np.arcsin(min(descent, 1))):.0f}°"
             yield Cue(start, stop, "braking", STRONG * ramp(seconds, 0, 2 * HELD_SECONDS), reason)
         elif (

@@ -15,22 +15,12 @@ TRACE = 0.4
 # What the evidence that follows must outweigh for the label to change where a cue starts.
 AT_A_CONTACT = 0.2
 AT_A_BREAK = 2.0  # setting off from rest, or going over an edge
-IN_MID_MOTION = 4.0
+IN_MID_MOTION = 7.0
 WITHOUT_CAUSE = 9.0  # what drove itself and now coasts still means it
 
-DRIVE_RULES = ("self_propelled", "jump", "hop", "pumped", "steering", "braking", "hovering", "cruising")
-PASSIVE_RULES = (
-    "struck",
-    "pushed",
-    "carried",
-    "fall",
-    "slope",
-    "bounce",
-    "swing",
-    "friction",
-    "rebound",
-    "rolling",
-)
+GAIN_RULES = ("self_propelled", "jump", "hop", "pumped")
+DRIVE_RULES = (*GAIN_RULES, "steering", "braking", "hovering", "cruising")
+CONTACT_RULES = ("struck", "pushed", "pulled", "carried")
 
 
 @dataclass(frozen=True)
@@ -41,6 +31,7 @@ class Cue:
     weight: float
     reason: str  # with the measured evidence, and without the frame
     entry: float | None = None  # the cost of changing the label here, where it is not the usual one
+    gain: float = 0.0  # m/s that a contact would have had to give; upward, for a jump
 
     @property
     def is_drive(self) -> bool:

@@ -7,11 +7,12 @@ from scipy import ndimage
 
 from ...motion.signals import lengths, runs
 from .cue import FAIR, PROOF, STRONG, Cue, figure, ramp
-from .mover import Mover
+from .mover import SNAPPIEST, Mover
 
-GAIN_SHARES = (0.05, 0.3)  # of the pace: a gain of speed that starts to count, and one that counts in full
+GAIN_SHARES = (0.03, 0.2)  # of the pace: a gain of speed that starts to count, and one that counts in full
 SUDDEN_SECONDS = 0.12  # a gain this quick may be a blow from something unseen
 LAUNCH_SECONDS = 0.2  # a gain that is over this soon after the start is how the shot was set going
+LONGEST_PUSH_OFF = 0.35  # s
 JUMP_SLOPE = 0.7  # sine; nothing unseen gets underneath to knock a body up this steeply
 
 
@@ -21,7 +22,8 @@ def gains(mover: Mover) -> Iterator[Cue]:
     rises = np.diff(mover.height, prepend=mover.height[0])
     # Every rise is charged at the weakest gravity and every drop paid at the strongest, so this never
     # grows on a passive body.
-    energy = track.speed**2 / 2 + np.cumsum(rises * np.where(rises > 0, weakest, strongest))
+    falling = np.where(mover.flying | (mover.climb < -JUMP_SLOPE), SNAPPIEST * strongest, strongest)
+    energy = track.speed**2 / 2 + np.cumsum(rises * np.where(rises > 0, weakest, falling))
     # A step with an impact in it cuts the corner, and seems slow.
     energy = np.where(
         ndimage.maximum_filter1d(track.jolted, 3),
@@ -41,29 +43,31 @@ def _gain(mover: Mover, start: int, stop: int, growth: np.ndarray) -> Cue | None
         mover.spin_speed[start - 1] ** 2 - mover.spin_speed[min(stop, len(track.speed) - 1)] ** 2
     ) / 2
     first = float(track.speed[start - 1])
-    gained = np.sqrt(first**2 + 2 * max(total - max(spin_spent, 0.0), 0.0)) - first
-    gained -= mover.slip[start] + 4 * track.noise
-    share = ramp(gained / track.pace[start:stop].max(), *GAIN_SHARES) * ramp(
-        gained / track.rest_speed, 1.5, 4
-    )
-    if not share:
+    doubt = mover.gravities[0] * track.wobble + mover.scene_gravity * mover.rocking(start - 1, stop)
+    gained = np.sqrt(first**2 + 2 * max(total - max(spin_spent, 0.0) - doubt, 0.0)) - first
+    # Spin turns into speed only as fast as the ground can grip, which is hardest in a bounce.
+    grip = mover.gravities[1] * (stop - start) / track.rate + np.ptp(track.velocity[start - 1 : stop, 2])
+    gained -= min(mover.slip[start], grip) + 4 * track.noise
+    is_level = np.abs(mover.climb[start:stop]).max() < 0.02  # then no error in the height can pass for a gain
+    pace = max(track.speed[start:stop].max(), (0.2 if is_level else 0.5) * track.pace[start])
+    share = ramp(gained / pace, *GAIN_SHARES) * ramp(gained / track.rest_speed, 1.5, 4)
+    if not share or not track.moving[start:stop].any():
         return None
     shares = np.cumsum(growth) / total
     seconds = (np.count_nonzero((shares > 0.05) & (shares < 0.9)) + 2 - track.blur) / track.rate
     last = track.velocity[stop - 1]
     speed = float(lengths(last))
     rise = float(mover.height[stop - 1] - mover.height[start - 1])
-    takes_off = mover.flying[stop : stop + track.blur + 1].any() and last[2] > 0.3 * speed
-    if takes_off and (last[2] > JUMP_SLOPE * speed or mover.is_in_a_set):
-        return Cue(
-            start, stop, "jump", PROOF * share, f"Takes off at {figure(speed)} m/s with nothing to launch it"
-        )
+    takes_off = seconds < LONGEST_PUSH_OFF and mover.flying[stop : stop + track.blur + 1].any()
+    if takes_off and last[2] > (0.3 if mover.is_in_a_set else JUMP_SLOPE) * speed:
+        reason = f"Takes off at {figure(speed)} m/s with nothing to launch it"
+        return Cue(start, stop, "jump", PROOF * share, reason, gain=float(last[2]))
     if rise * mover.gravities[0] > total / 2:
         reason = f"Climbs {figure(rise)} m without paying for it in speed"
     else:
-        what = "Spins up" if mover.in_place else "Speeds up"
-        start_speed = f"{figure(first)}" if first > track.rest_speed else "rest"
+        what = "Spins up, at its rim," if mover.in_place else "Speeds up"
+        start_speed = figure(first) if first > track.rest_speed else "rest"
         reason = f"{what} from {start_speed} to {figure(speed)} m/s with nothing to push it"
     weight = STRONG if mover.is_in_a_set else FAIR
     weight += (PROOF - 2 - weight) * ramp(seconds, SUDDEN_SECONDS / 2, 2 * SUDDEN_SECONDS)
-    return Cue(start, stop, "self_propelled", weight * share, reason)
+    return Cue(start, stop, "self_propelled", weight * share, reason, gain=min(gained, speed))

@@ -1,13 +1,15 @@
 """Gather an object's cues, and drop those that another cue already accounts for."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ...motion.contacts import Contact
-from . import coasting, control, drive, received, rhythm
-from .cue import Cue
+from . import coasting, control, drive, rhythm
+from .cue import CONTACT_RULES, STRONG, TRACE, Cue
 from .mover import Mover
+from .received import Handling
 
 FINDERS = {
     "energy": (drive.gains,),
@@ -17,12 +19,12 @@ FINDERS = {
     "rhythm": (rhythm.bounces_and_swings, rhythm.wobbles),
     "coasting": (coasting.falls_and_slopes, coasting.friction),
 }
-GAIN_RULES = ("self_propelled", "jump", "hop", "pumped")
+
 FOLLOWS_SECONDS = 0.15  # what starts this soon after a drive is its consequence
 
 
-def cues_of(mover: Mover, contacts: Sequence[Contact], without: Collection[str]) -> list[Cue]:
-    """In order of time."""
+def cues_of(mover: Mover, contacts: Sequence[Contact], without: Collection[str], links: int = 0) -> list[Cue]:
+    """In order of time. `links` counts the others with which it only ever trades energy."""
     cues = [
         cue
         for name, finders in FINDERS.items()
@@ -30,15 +32,20 @@ def cues_of(mover: Mover, contacts: Sequence[Contact], without: Collection[str])
         for find in finders
         for cue in find(mover)
     ]
-    gains, changes = received.excused(mover, contacts)
-    dying = _covered(mover, [cue for cue in cues if cue.rule in ("bounce", "swing")])
+    cues = [cue for cue in cues if not cue.is_drive or cue.weight >= TRACE]
+    if links:
+        reason = f"Trades energy with {links} linked {'body' if links == 1 else 'bodies'}, and the total never grows"
+        cues.append(Cue(0, len(mover.track.speed), "swing", STRONG, reason))
+    handling = Handling(mover, contacts)
+    dying = _covered(
+        mover, [cue for cue in cues if cue.rule in ("bounce", "swing") and cue.stop > cue.start + 1]
+    )
     cues = [
         cue
         for cue in cues
-        if not (cue.is_drive or cue.rule == "rebound")
-        or not _mostly((gains if cue.rule in GAIN_RULES else changes) | dying, cue)
+        if not (cue.is_drive or cue.rule == "rebound") or not (handling.explains(cue) or _mostly(dying, cue))
     ]
-    cues = [*_without_consequences(mover, cues), *received.received(mover, contacts)]
+    cues = _without_consequences(mover, [*cues, *handling.cues()])
     return sorted(cues, key=lambda cue: (cue.start, cue.is_drive))
 
 
@@ -55,23 +62,25 @@ def _mostly(steps: np.ndarray, cue: Cue) -> bool:
 
 def _without_consequences(mover: Mover, cues: Sequence[Cue]) -> list[Cue]:
     """The coasting that follows a drive is no sign of passivity, and nor are the bounces after a jump."""
-    track = mover.track
-    drives = [cue for cue in cues if cue.is_drive and cue.weight >= 1]
-    follows = _covered(mover, drives, track.steps_in(FOLLOWS_SECONDS))
+    drives = sorted((cue for cue in cues if cue.is_drive and cue.weight >= 1), key=lambda cue: cue.start)
+    driven, follows = _covered(mover, drives), _covered(mover, drives, mover.track.steps_in(FOLLOWS_SECONDS))
     landing = np.zeros_like(follows)
-    jumps = [cue for cue in drives if cue.rule == "jump"]
-    for jump, stop in zip(jumps, [*(cue.start for cue in jumps[1:]), len(follows)], strict=False):
-        heights = mover.height[jump.start : stop]
-        over = mover.resting[jump.start : stop] | (heights < 2 * heights[0] - heights.max())
-        over[: jump.stop - jump.start] = False
-        landing[jump.start : jump.start + int(np.append(over, True).argmax())] = True
-    driven = _covered(mover, drives)
-    return [
-        cue
-        for cue in cues
-        if cue.is_drive
-        or not (
-            landing[cue.start]
-            or (cue.rule in ("fall", "slope", "friction") and (follows[cue.start] or _mostly(driven, cue)))
-        )
-    ]
+    for jump, stop in zip(drives, [*(cue.start for cue in drives[1:]), len(follows)], strict=False):
+        if jump.rule == "jump" and stop > jump.start:
+            heights = mover.height[jump.start : stop]
+            # It no longer counts as the landing once the body has dropped as far below as it rose above.
+            over = mover.resting[jump.start : stop] | (heights < 2 * heights[0] - heights.max())
+            over[: jump.stop - jump.start] = False
+            landing[jump.start : jump.start + int(np.append(over, True).argmax())] = True
+
+    def is_consequence(cue: Cue) -> bool:
+        if cue.is_drive or cue.rule in CONTACT_RULES:
+            return False
+        coasts = cue.rule in ("fall", "slope", "friction") and cue.entry is None
+        return bool(landing[cue.start] or (coasts and (follows[cue.start] or _mostly(driven, cue))))
+
+    def is_leap(cue: Cue) -> bool:
+        return cue.rule == "fall" and bool(follows[cue.start])
+
+    kept = (cue for cue in cues if not is_consequence(cue))
+    return [replace(cue, weight=cue.weight / 2) if is_leap(cue) else cue for cue in kept]

@@ -14,11 +14,13 @@ from ...motion.continuity import body_size
 from ...motion.energy import spin
 from ...motion.signals import lengths, runs
 
-GRAVITY_RANGE = (0.35, 3.2)  # times the scene's: a hoop climbs on half of it, and snappy timing triples it
+GRAVITY_RANGE = (0.35, 1.4)  # times the scene's, unless another is measured; a hoop climbs on half of it
+SNAPPIEST = 3.5  # times the scene's gravity: more is believed only of a path that is clearly steep
 STEADY_SECONDS = 0.2  # an acceleration that lasts this long is a measure of gravity
 SLIP_SHARE = 0.45  # of a knock: what spin can give back; 2/7 on a solid ball and 2/5 on a hollow one
 SLIP_SECONDS = 1.5
 PAUSE_SECONDS = 0.2  # a shorter standstill is a turning point
+OFF_CENTRE = 0.05  # of the radius; Bullet balances a body on its origin, wherever its mass is
 IN_PLACE = 0.1  # of the speed of its rim or its parts: a centre slower than this goes nowhere
 
 
@@ -62,19 +64,27 @@ class Mover:
     def flying(self) -> np.ndarray:
         """Pulled straight down, and by nothing else."""
         pull = self.track.acceleration
-        least = 2 * self.track.rest_speed + self.track.noise * self.track.rate / self.track.blur
+        least = 2 * self.track.rest_speed + self.acceleration_noise
         return (-pull[:, 2] > least) & (lengths(pull[:, :2]) < 0.25 * -pull[:, 2])
 
     @cached_property
     def gravities(self) -> tuple[float, float]:
         """The weakest and the strongest gravity that the motion may have been timed to."""
-        sloping = self.smooth & (np.abs(self.climb) > 0.1)
+        sloping = self.smooth & (np.abs(self.speeding) > 0.15 * self.track.speed) & (self.climb != 0)
         felt = np.where(sloping, -self.speeding / np.where(sloping, self.climb, 1.0), 0.0)
+        felt[
+            (np.abs(self.climb) < 0.15)
+            & (np.abs(felt / self.scene_gravity - SNAPPIEST / 2) > SNAPPIEST / 2 - 0.3)
+        ] = 0
         window = self.track.steps_in(STEADY_SECONDS)
         low, high = ndimage.minimum_filter1d(felt, window), ndimage.maximum_filter1d(felt, window)
-        steady = low[(low > 0) & (low > 0.8 * high)]
+        steady = low[(low > 0) & (low > 0.85 * high)]
         weakest, strongest = (share * self.scene_gravity for share in GRAVITY_RANGE)
-        return 0.7 * steady.min(initial=weakest / 0.7), 1.5 * steady.max(initial=strongest / 1.5)
+        return 0.7 * steady.min(initial=weakest / 0.7), 1.4 * steady.max(initial=strongest / 1.4)
+
+    @property
+    def acceleration_noise(self) -> float:
+        return self.track.noise * self.track.rate / self.track.blur
 
     @cached_property
     def slip(self) -> np.ndarray:
@@ -106,6 +116,13 @@ class Mover:
             np.einsum("fpi,pij,fpj->f", turning, body.inertias, turning).clip(0) / body.masses.sum()
         )
 
+    def rocking(self, start: int, stop: int) -> float:
+        """How far tilting can move the centre of mass up or down unseen, if it is not quite where we put it."""
+        if self.body.rotations is None or self.body.shape is None or self.is_ball or self.in_place:
+            return 0.0
+        ups = self.body.rotations[[self.track.frame(start), self.track.frame(stop)], 0, 2]
+        return OFF_CENTRE * self.body.shape.radius * float(lengths(ups[1] - ups[0]))
+
     @cached_property
     def is_ball(self) -> bool:
         return self.body.shape is not None and not self.in_place and is_ball(self.body.shape)
@@ -135,7 +152,7 @@ def mover_of(body: Body, shot: slice, clip: Clip, scenery: Scenery) -> Mover | N
         and _way(path) < IN_PLACE * _way(other)
         and lengths(np.ptp(path, axis=0)) < body_size(body) / 2
     )
-    track = track_of(other if other is not None and in_place else path, shot.start, clip.fps)
+    track = track_of(body, other if other is not None and in_place else path, shot.start, clip.fps)
     return track and Mover(body, track, clip.g or EARTH_GRAVITY, scenery, bool(in_place))
 
 

@@ -3,59 +3,143 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from scipy import ndimage
 
 from ...motion.contacts import Contact, ContactKind
-from .cue import AT_A_CONTACT, FAIR, PROOF, Cue, figure, ramp
-from .mover import Mover
+from ...motion.contacts.contact import HARDEST_REBOUND
+from ...motion.contacts.roles import BEARING
+from ...motion.signals import directions, lengths, runs
+from .cue import AT_A_CONTACT, FAIR, GAIN_RULES, PROOF, STRONG, TRACE, Cue, figure, ramp
+from .drive import GAIN_SHARES
+from .mover import SLIP_SHARE, Mover
 
+RIDES = {ContactKind.PUSH: "pushed", ContactKind.PULL: "pulled", ContactKind.CARRY: "carried"}
 BLOW_SECONDS = 0.12  # before and after a contact, in which a change is put down to it
 BLOW_SHARES = (
     0.1,
     0.5,
 )  # of the speed that it had: a change that starts to count, and one that counts in full
+EXAGGERATION = 3.0  # times what a blow could do, which a keyed kick may still do
+RIDING_SHARE = 0.35  # of a surface's speed: what differs from it by less rides along
+BUMP_SHARE = 0.7  # of a surface's level speed: what a bump in it can turn upward
 
 
-def received(mover: Mover, contacts: Sequence[Contact]) -> Iterator[Cue]:
-    track = mover.track
-    for contact in contacts:
-        start, stop = track.step(contact.start), track.step(contact.stop) + 1
-        if (
-            contact.target != mover.body.name
-            or contact.kind is ContactKind.TOUCH
-            or start >= len(track.speed)
-        ):
-            continue
-        weight = PROOF - 2 * contact.inferred
-        if contact.kind is ContactKind.STRIKE:
-            had = max(float(track.speed[max(start - track.blur, 0)]), 2 * track.rest_speed)
-            effect = max(
-                contact.effect, float(np.ptp(track.speed[max(start - 1, 0) : stop + 2])) * mover.in_place
+def _utmost(strike: Contact) -> float:
+    """A bump from below is not exaggerated, or every jump off a moving floor would be put down to one."""
+    return strike.speed * (EXAGGERATION if strike.normal[2] < BEARING else 1)
+
+
+class Handling:
+    """What other bodies do to a mover. Arrays have a row for each step."""
+
+    def __init__(self, mover: Mover, contacts: Sequence[Contact]) -> None:
+        self.mover, track = mover, mover.track
+        self.received = [
+            c for c in contacts if c.target == mover.body.name and c.kind is not ContactKind.TOUCH
+        ]
+        self.touched, self.supported = np.zeros((2, len(track.speed)), dtype=bool)
+        self.supply, self.lift = np.zeros((2, len(track.speed)))  # m/s that contacts can give, and upward
+        self.surface = np.zeros_like(track.velocity)  # the velocity of whatever takes it along
+        margin = track.steps_in(BLOW_SECONDS) + track.blur - 2
+        for contact in contacts:
+            start, stop = self._steps(contact)
+            near = slice(max(start - margin, 0), stop + margin)
+            if contact.kind in (ContactKind.STRIKE, ContactKind.TOUCH):
+                self.touched[near] = True
+                if contact.target != mover.body.name:  # a striker's run-up is its own
+                    near = slice(max(start - 1, 0), near.stop)
+                elif contact.kind is ContactKind.STRIKE and self._blow(contact).weight > FAIR:
+                    near = slice(near.start, near.stop + margin * contact.inferred)
+                    self._offer(near, _utmost(contact), _utmost(contact))
+                self._offer(near, contact.speed, contact.speed * min(abs(contact.normal[2]) + 0.4, 1))
+            elif contact.target != mover.body.name:
+                if mover.in_place and contact.surface is not None and contact.surface[:, 2].mean() < 0:
+                    self._offer(near, contact.speed, 0.0)  # the load that sinks on a see-saw turns it
+            elif contact.surface is not None:
+                self.touched[near] = True
+                rising = max(contact.surface[:, 2].max(), 0) + BUMP_SHARE * contact.speed / HARDEST_REBOUND
+                lifted = contact.surface[:, 2].clip(0).sum() / (track.rate * track.stride)
+                worth = np.sqrt(contact.speed**2 + mover.scene_gravity * lifted)  # a lift, as a speed
+                self._offer(near, worth, rising)
+                rows = track.frame(start) + track.stride * np.arange(stop - start) - contact.start
+                self.surface[start:stop] = contact.surface.take(rows, axis=0, mode="clip")
+                self.supported[start:stop] = contact.kind is ContactKind.CARRY and not contact.inferred
+
+    def _steps(self, contact: Contact) -> tuple[int, int]:
+        track = self.mover.track
+        start = min(track.step(contact.start), len(track.speed) - 1)
+        return start, max(track.step(contact.stop), start + 1)
+
+    def _offer(self, steps: slice, speed: float, upward: float) -> None:
+        self.supply[steps] = np.maximum(self.supply[steps], HARDEST_REBOUND * speed)
+        self.lift[steps] = np.maximum(self.lift[steps], HARDEST_REBOUND * upward)
+
+    def explains(self, cue: Cue) -> bool:
+        steps = slice(cue.start, cue.stop)
+        if cue.rule in GAIN_RULES:
+            supply = (self.lift if cue.rule == "jump" else self.supply)[steps]
+            return bool((supply > 0).mean() > 0.6 and supply.max() >= cue.gain)
+        # A brake that comes on as a push ends is friction.
+        return bool(self.touched[steps].mean() > 0.6 or (cue.rule == "braking" and self.supply[cue.start]))
+
+    def cues(self) -> Iterator[Cue]:
+        for contact in self.received:
+            cue = self._blow(contact) if contact.kind is ContactKind.STRIKE else self._ride(contact)
+            if cue.weight:
+                yield cue
+        if self.supported.any():
+            yield from self._own_way()
+
+    def _blow(self, contact: Contact) -> Cue:
+        track = self.mover.track
+        start, stop = self._steps(contact)
+        around = track.velocity[max(start - track.blur, 0) : stop + track.blur]
+        change = float(lengths(around - around[0]).max())
+        effect = change if self.mover.in_place else contact.effect
+        share = ramp(
+            effect / max(float(lengths(around[0])), 2 * track.rest_speed, 0.5 * track.pace[start]),
+            *BLOW_SHARES,
+        )
+        share *= ramp(effect / max(change, 1e-12), 0.2, 0.5) * (effect < HARDEST_REBOUND * _utmost(contact))
+        reason = (
+            f"Struck by {contact.actor} at {figure(contact.speed)} m/s, and knocked by {figure(effect)} m/s"
+        )
+        weight = (PROOF - 2 * contact.inferred) * share
+        return Cue(start, stop, "struck", weight, reason, AT_A_CONTACT + FAIR * (1 - share))
+
+    def _ride(self, contact: Contact) -> Cue:
+        track = self.mover.track
+        start, stop = self._steps(contact)
+        steps = slice(start, stop)
+        rule = RIDES[contact.kind]
+        if contact.kind is not ContactKind.CARRY or self.mover.in_place:
+            share = ramp(contact.effect / max(track.speed[steps].max(), 1e-12), 0.2, 0.6)
+        else:
+            surface = self.surface[steps]
+            share = ramp(
+                (lengths(track.velocity[steps] - surface) < RIDING_SHARE * lengths(surface)).mean(), 0.4, 0.8
             )
-            reason = f"Struck by {contact.actor} at {figure(contact.speed)} m/s, which changes its velocity by {figure(effect)} m/s"
-            if share := ramp(effect / had, *BLOW_SHARES):
-                yield Cue(start, stop, "struck", weight * share, reason, AT_A_CONTACT + FAIR * (1 - share))
-        elif track.moving[start:stop].any():
-            rule = "pushed" if contact.kind is ContactKind.PUSH else "carried"
-            way = float(track.speed[start:stop].sum()) / track.rate
-            reason = f"{rule.capitalize()} {figure(way)} m by {contact.actor}, at up to {figure(contact.speed)} m/s"
-            yield Cue(
-                start, stop, rule, weight * ramp((stop - start) / track.rate, 0, 0.5), reason, AT_A_CONTACT
-            )
+        share *= ramp(track.moving[steps].sum() / track.rate, 0, 0.5)
+        way = float(track.speed[steps].sum()) / track.rate
+        reason = (
+            f"{rule.capitalize()} {figure(way)} m by {contact.actor}, at up to {figure(contact.speed)} m/s"
+        )
+        # Points that were never apart may only be keeping pace.
+        weight = (STRONG if contact.start else FAIR) if contact.inferred else PROOF
+        weight = max(weight * share, TRACE * track.moving[steps].any())
+        return Cue(start, stop, rule, weight, reason, AT_A_CONTACT + FAIR * (1 - share))
 
-
-def excused(mover: Mover, contacts: Sequence[Contact]) -> tuple[np.ndarray, np.ndarray]:
-    """The steps on which a contact explains a gain of energy, and those on which it explains a turn or a loss."""
-    track = mover.track
-    gains, changes = np.zeros((2, len(track.speed)), dtype=bool)
-    margin = track.steps_in(BLOW_SECONDS) + track.blur - 2
-    for contact in contacts:
-        start, stop = max(track.step(contact.start) - margin, 0), track.step(contact.stop) + margin + 1
-        is_target = contact.target == mover.body.name
-        if contact.kind is ContactKind.STRIKE:
-            changes[start:stop] = True
-            gains[start if is_target else start + margin - 1 : stop] = True
-        elif contact.kind is ContactKind.TOUCH:
-            changes[start:stop] = True
-        elif is_target:
-            gains[start:stop] = changes[start:stop] = True
-    return gains, changes
+    def _own_way(self) -> Iterator[Cue]:
+        """A level surface drags a body towards its own velocity. Pulling away from that is walking on it."""
+        track = self.mover.track
+        across = track.velocity - self.surface
+        swerves = ndimage.median_filter(lengths(np.gradient(self.surface, axis=0)), 5) * track.rate
+        pulling = np.einsum("si,si->s", track.acceleration, directions(across)) - SLIP_SHARE * swerves
+        level = np.abs(track.velocity[:, 2]) < 0.005 * lengths(across) + 3 * track.noise
+        for start, stop in runs(self.supported & level & ~track.jolted & (pulling > 0)):
+            gained = min(pulling[start:stop].sum() / track.rate, np.ptp(lengths(across[start:stop])))
+            gained -= self.mover.slip[start]
+            share = ramp(gained / (track.pace[start] + track.rest_speed), *GAIN_SHARES)
+            if share and gained > 2 * track.rest_speed and stop - start > track.blur + 1:
+                reason = f"Pulls away by {figure(gained)} m/s from the moving surface that it is on"
+                yield Cue(start, stop, "self_propelled", STRONG * share, reason)

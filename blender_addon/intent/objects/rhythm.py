@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...motion.signals import lengths, runs
-from .cue import FAIR, HINT, Cue, figure
+from .cue import FAIR, HINT, Cue, figure, ramp
 from .mover import Mover
 
 LOSSY = 0.95  # of the height: nothing real bounces back higher
@@ -27,7 +27,8 @@ class _Dip:
     drop: float
     rise: float
     sharp: bool  # there is an impact at the bottom
-    pauses: bool
+    pauses: bool  # on the ground, or anywhere else on the way
+    end: int  # where the way down from its last peak ends
 
     @property
     def kept(self) -> float:
@@ -55,24 +56,36 @@ def _turning_points(values: np.ndarray, least: float) -> list[int]:
 
 def _least_swing(mover: Mover) -> float:
     track = mover.track
-    return 0.02 * track.rest_speed + 4 * track.noise * track.blur / track.rate
+    return 0.02 * track.rest_speed + track.wobble
 
 
 def _dips(mover: Mover) -> list[_Dip]:
     track, heights = mover.track, mover.track.positions[:, 2]
     points = _turning_points(heights, _least_swing(mover))
     dips = []
-    for start, bottom, stop in zip(points, points[1:], points[2:], strict=False):
+    for start, bottom, stop, end in zip(points, points[1:], points[2:], [*points[3:], 0], strict=False):
         drop, rise = float(heights[start] - heights[bottom]), float(heights[stop] - heights[bottom])
         if drop < 0 or stop == len(heights) - 1:
             continue
         start += int(np.flatnonzero(heights[start:bottom] > heights[start] - 1e-3 * drop)[-1])
         low = np.count_nonzero(heights[start:stop] < heights[bottom] + 0.05 * min(drop, rise))
         pauses = low > LONGEST_SQUASH * track.rate + 0.1 * (stop - start) + track.blur - 2
+        falling, rising = -track.velocity[start:bottom, 2], track.velocity[bottom:stop, 2]
+        pauses |= _falters(rising) or (
+            _falters(falling) and not mover.flying[max(bottom - track.blur - 1, 0)]
+        )
         around = slice(max(bottom - track.blur, 0), bottom + track.blur)
         sharp = track.jolted[around].any() or mover.flying[start:stop].mean() > 0.7
-        dips.append(_Dip(start, bottom, stop, drop, rise, bool(sharp), bool(pauses)))
+        pauses |= sharp and falling[-track.steps_in(LONGEST_SQUASH) - track.blur :].max() < 0.6 * rising.max()
+        end = min(end, 2 * stop - bottom + track.blur)
+        dips.append(_Dip(start, bottom, stop, drop, rise, bool(sharp), bool(pauses), max(end, stop)))
     return dips
+
+
+def _falters(speeds: np.ndarray) -> bool:
+    """Whether a speed sags and picks up again, rather than making one hump."""
+    hump = np.minimum(np.maximum.accumulate(speeds), np.maximum.accumulate(speeds[::-1])[::-1])
+    return bool((hump - speeds).max() > 0.2 * speeds.max())
 
 
 def bounces_and_swings(mover: Mover) -> Iterator[Cue]:
@@ -94,16 +107,17 @@ def bounces_and_swings(mover: Mover) -> Iterator[Cue]:
         elif swing:
             yield Cue(dip.start, dip.stop, "pumped", FAIR, f"Swings up {heights}: it pumps the swing")
         elif dies and (dip.sharp or train):
-            yield Cue(
-                dip.start,
-                dip.stop,
-                "bounce",
-                HINT if train else HINT * 2 / 3,
-                f"Bounces back {heights}, as a dead weight does",
-            )
+            reason = f"Bounces back {heights}, as a dead weight does"
+            start, stop = (dip.start, dip.end) if train else (dip.bottom, dip.bottom + 1)
+            yield Cue(start, stop, "bounce", HINT if train and dip.kept < 0.8 else 1.0, reason)
         elif dip.sharp and not dip.pauses and _hops(mover, dip):
             reason = f"Springs back {heights}, where a bounce would lose height"
-            yield Cue(dip.bottom, dip.stop, "hop", FAIR if dip.kept > GAINING else HINT + 0.5, reason)
+            weight = HINT + 0.5 + FAIR * ramp(dip.kept, 1.0, 1.2)
+            yield Cue(dip.bottom, dip.stop, "hop", weight, reason, gain=_spring_speed(mover, dip))
+
+
+def _spring_speed(mover: Mover, dip: _Dip) -> float:
+    return float(mover.track.velocity[dip.bottom : dip.stop, 2].max() * (1 - min(1 / dip.kept, 1) ** 0.5))
 
 
 def _is_a_swing(mover: Mover, dip: _Dip) -> bool:
@@ -111,6 +125,8 @@ def _is_a_swing(mover: Mover, dip: _Dip) -> bool:
     track = mover.track
     bottom = lengths(track.velocity[dip.bottom - 1 : dip.bottom + 1].mean(axis=0)[:2])
     top = max(track.speed[dip.start], track.speed[dip.stop - 1])
+    if _falters(track.speed[dip.start : dip.stop]):
+        return False
     return bool(bottom > 0.7 * track.speed[dip.start : dip.stop].max() and bottom > 1.1 * top)
 
 

@@ -9,10 +9,11 @@ import numpy as np
 from ...motion.signals import runs
 from ..result import Label
 from ..timeline import Finding
-from .cue import AT_A_BREAK, IN_MID_MOTION, WITHOUT_CAUSE, Cue, figure
+from .cue import AT_A_BREAK, CONTACT_RULES, IN_MID_MOTION, WITHOUT_CAUSE, Cue, figure
 from .mover import Mover
 
 LONG_REST = 1.0  # s; a rest this long is a segment of its own
+RECOVERY = 2.0  # s after a contact in which taking over again is no surprise
 SURE_WEIGHT = 7.0  # this much more evidence for than against gives a confidence of 0.87
 CARRIED_OVER = 0.8  # of the margin of confidence, for frames that have no evidence of their own
 
@@ -41,10 +42,11 @@ def chapters(mover: Mover, cues: Sequence[Cue], frame_start: int) -> Iterator[Ch
 def _likeliest_labels(mover: Mover, cues: Sequence[Cue]) -> list[Label]:
     """Viterbi: a story pays the weight of each cue that it ignores, and the cost of each change of label."""
     costs = {True: 0.0, False: 0.0}
-    changes = []
+    changes, handled = [], -np.inf
     for cue in cues:
         own = cue.is_drive
-        by_changing = costs[not own] + _entry(mover, cue)
+        by_changing = costs[not own] + _entry(mover, cue, handled)
+        handled = max(handled, cue.stop) if cue.rule in CONTACT_RULES else handled
         changes.append(by_changing < costs[own])
         costs = {own: min(costs[own], by_changing), not own: costs[not own] + cue.weight}
     driven, labels = costs[True] < costs[False], []
@@ -54,13 +56,16 @@ def _likeliest_labels(mover: Mover, cues: Sequence[Cue]) -> list[Label]:
     return labels[::-1]
 
 
-def _entry(mover: Mover, cue: Cue) -> float:
+def _entry(mover: Mover, cue: Cue, handled: float) -> float:
+    """`handled` is the last step so far on which another body moved this one."""
     if cue.entry is not None:
         return cue.entry
     if not cue.is_drive:
         return WITHOUT_CAUSE
     from_rest = mover.resting[max(cue.start - mover.track.blur, 0) : cue.start + 1].any()
-    return AT_A_BREAK if from_rest else IN_MID_MOTION
+    if from_rest:
+        return AT_A_BREAK
+    return 2 * AT_A_BREAK if cue.start - handled < RECOVERY * mover.track.rate else IN_MID_MOTION
 
 
 def _stretch(
@@ -105,7 +110,7 @@ def _account(mover: Mover, cues: Sequence[Cue], frame_start: int) -> tuple[str, 
     for cue in cues:
         totals[cue.rule] = totals.get(cue.rule, 0.0) + cue.weight
     rules = sorted(totals, key=lambda rule: -totals[rule])[:2]
-    if cues[0].rule in ("struck", "pushed", "carried") and cues[0].rule not in rules[:1]:
+    if cues[0].rule in CONTACT_RULES and cues[0].rule not in rules[:1]:
         rules = [cues[0].rule, rules[0]]
     best = [
         max((cue for cue in cues if cue.rule == rule), key=lambda cue: round(cue.weight, 1)) for rule in rules

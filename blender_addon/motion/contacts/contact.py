@@ -7,10 +7,13 @@ import numpy as np
 
 from ..clip import Body
 
+HARDEST_REBOUND = 2.4  # times the closing speed; 2 is a perfect bounce off something immovable
+
 
 class ContactKind(StrEnum):
     STRIKE = "strike"  # the actor runs into the target
     PUSH = "push"  # the actor keeps the target moving, from behind or by towing it
+    PULL = "pull"  # on a rope or a rod, which is not seen
     CARRY = "carry"  # the target rides on the actor, or is held by it
     TOUCH = "touch"  # they touch, and neither is seen to move the other
 
@@ -26,10 +29,11 @@ class Contact:
     stop: int
     normal: np.ndarray  # (3,) the unit vector from the actor into the target, at the start
     speed: float  # m/s: how fast the actor's surface runs into the target, or at most takes it along
-    effect: float = 0.0  # m/s: how much a strike changes the velocity of the target's centre of mass
+    effect: float = 0.0  # m/s: how much it changes the velocity of the target's centre of mass
     actor_part: str = ""  # the role of the bone that touches, on a character
     target_part: str = ""
     inferred: bool = False  # from the motion alone: no surfaces were seen to meet
+    surface: np.ndarray | None = None  # (frames, 3) the velocity of the actor's surface, in a push or a carry
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,12 +9,15 @@ from ..clip import Body
 from ..continuity import body_size
 from ..signals import lengths, runs
 from .contact import Contact, ContactKind, Touch
+from .track import stride_at
 
 CREEP = 0.1  # body sizes a second; slower surfaces stand still
 STRIKE_SECONDS = 0.1  # a blow has had its effect by then
 SHORTEST_PUSH = 0.2  # s
+SUDDEN_SHARE = 0.4  # of its speed: a surface that gains this much in a thirtieth of a second is jerked
 CARRIED_SHARE = 0.4  # of a body's speed: a surface slower than this is not what moves it
 BEARING = 0.7  # the upward part of a normal on which one body rests on the other
+RIGID_SHARE = 0.1  # of their speed: bare points that differ by less are joined, not keeping pace
 ALONE_SECONDS = 3.0  # how far back to look for which of the two came to the other
 
 
@@ -22,47 +25,87 @@ def contacts_in(touch: Touch, fps: float) -> Iterator[Contact]:
     creep = CREEP * min(map(body_size, touch.bodies))
     if np.abs(touch.velocities).max() < creep:
         return
-    strike = None if touch.inferred else _strike(touch, creep, fps)
     lasting = list(_lasting(touch, creep, fps))
-    yield from filter(None, [strike, *lasting])
-    if not touch.inferred and (touch.stop - touch.start > SHORTEST_PUSH * fps or not strike):
-        yield _contact(touch, ContactKind.TOUCH, 0, touch.start, touch.stop, 0.0)
+    yield from lasting
+    if not touch.inferred:
+        strike = _arrival(touch, creep, fps)
+        yield from [strike] if strike else []
+        for jerk in _jerks(touch, creep, fps):
+            if not any(-STRIKE_SECONDS * fps <= jerk.start - c.start <= c.stop - c.start for c in lasting):
+                yield jerk
+        if not strike or touch.stop - touch.start > SHORTEST_PUSH * fps:
+            yield _contact(touch, ContactKind.TOUCH, 0, slice(touch.start, touch.stop), 0.0, 0.0)
 
 
 def _contact(
-    touch: Touch, kind: ContactKind, actor: int, start: int, stop: int, speed: float, effect: float = 0.0
+    touch: Touch, kind: ContactKind, actor: int, frames: slice, speed: float, effect: float
 ) -> Contact:
-    row = start - touch.first
-    names = (touch.bodies[actor].name, touch.bodies[1 - actor].name)
-    parts = (str(touch.parts[actor, row]), str(touch.parts[1 - actor, row]))
-    normal = touch.normals[row] * (1 - 2 * actor)
-    return Contact(kind, *names, start, stop, normal, float(speed), effect, *parts, touch.inferred)
+    row = frames.start - touch.first
+    lasts = kind in (ContactKind.PUSH, ContactKind.CARRY)
+    return Contact(
+        kind,
+        actor=touch.bodies[actor].name,
+        target=touch.bodies[1 - actor].name,
+        start=frames.start,
+        stop=frames.stop,
+        normal=touch.normals[row] * (1 - 2 * actor),
+        speed=float(speed),
+        effect=float(effect),
+        actor_part=str(touch.parts[actor, row]),
+        target_part=str(touch.parts[1 - actor, row]),
+        inferred=touch.inferred,
+        surface=touch.velocities[actor, row : frames.stop - touch.first] if lasts else None,
+    )
 
 
 def _velocities(body: Body, start: int, stop: int, fps: float) -> np.ndarray:
-    return np.diff(body.centre[start : stop + 1], axis=0) * fps
+    return np.diff(body.centre[max(start, 0) : stop + 1], axis=0) * fps
 
 
-def _strike(touch: Touch, creep: float, fps: float) -> Contact | None:
+def _arrival(touch: Touch, creep: float, fps: float) -> Contact | None:
     """The actor is whichever was going faster towards the other."""
     row = touch.start - touch.first
     if row == 0:
         return None
-    normal = touch.normals[row]
-    approaches = touch.velocities[:, : row + 1] @ normal * [[1], [-1]]
-    fastest = int(approaches.sum(axis=0).argmax())
-    closing = approaches[:, fastest].sum()
-    if closing < creep:
-        return None
-    actor = int(approaches[:, fastest].argmax())
-    # The gap is within the slack a little before the surfaces meet.
-    closes = (touch.velocities[0, row:] - touch.velocities[1, row:]) @ normal > closing / 2
+    # The gap is within the slack a little before the surfaces meet, and in a graze they never do.
+    closings = (touch.velocities[0] - touch.velocities[1]) @ touch.normals[row]
     reach = max(2, round(STRIKE_SECONDS * fps))
-    start = touch.start + int(closes[: 2 * reach].argmin())
-    start = max(start - (start > touch.start), touch.start)
+    closes = closings[row : row + 2 * reach] > 0.8 * closings[: row + 1].max()
+    met = min(row + int(np.append(closes, False).argmin()), len(closings) - 1)
+    start, normal = touch.first + met, touch.normals[met]
+    approaches = touch.velocities[:, : row + 1] @ normal * [[1], [-1]]
+    approach = approaches[:, approaches.sum(axis=0).argmax()]
+    if approach.sum() < creep:
+        return None
+    actor = int(approach.argmax())
     steps = _velocities(touch.bodies[1 - actor], max(start - 2, touch.first), start + reach, fps)
-    effect = float(((steps - steps[0]) @ normal * (1 - 2 * actor)).max())
-    return _contact(touch, ContactKind.STRIKE, actor, start, start + 1, closing, effect)
+    effect = ((steps - steps[0]) @ normal * (1 - 2 * actor)).max()
+    return _contact(touch, ContactKind.STRIKE, actor, slice(start, start + 1), approach.sum(), effect)
+
+
+def _jerks(touch: Touch, creep: float, fps: float) -> Iterator[Contact]:
+    """Blows between two that already touch: a see-saw throws its rider, a box is knocked off a stack."""
+    lag, reach = stride_at(fps), max(2, round(STRIKE_SECONDS * fps))
+    speeds = lengths(touch.velocities)
+    jerked = speeds[:, lag:] - speeds[:, :-lag] > SUDDEN_SHARE * speeds[:, lag:] + 2 * creep
+    for row, _ in runs(jerked.any(axis=0)):
+        start = touch.first + row + lag
+        if start <= touch.start + reach or any(body.is_character for body in touch.bodies):
+            continue
+        rows = slice(row + lag, row + lag + reach)
+        tops = speeds[:, rows].max(axis=1)
+        ahead = touch.velocities[:, rows].mean(axis=(0, 1)) @ touch.normals[row]
+        leaves = touch.velocities[:, rows].mean(axis=1) @ touch.normals[row] * [-1, 1]
+        if abs(ahead) > 0.25 * tops.max() and leaves.max() < -2.5 * leaves.min():
+            actor = int(ahead < 0)
+        elif tops.max() > 1.5 * tops.min() and leaves.max() < 0.7 * tops.max():
+            actor = int(tops.argmax())  # it drags the other along
+        else:
+            continue
+        steps = _velocities(touch.bodies[1 - actor], start - lag - 1, start + reach, fps)
+        effect = np.ptp(lengths(steps))
+        if effect > creep and jerked[actor, row : row + reach].any():
+            yield _contact(touch, ContactKind.STRIKE, actor, slice(start, start + 1), tops[actor], effect)
 
 
 def _lasting(touch: Touch, creep: float, fps: float) -> Iterator[Contact]:
@@ -77,42 +120,48 @@ def _lasting(touch: Touch, creep: float, fps: float) -> Iterator[Contact]:
     for start, stop in runs(active):
         if stop - start < shortest:
             continue
-        normals, velocities = touch.normals[rows][start:stop], surfaces[:, start:stop]
-        roles = _roles(touch, normals, velocities, creep, fps)
+        roles = _roles(touch, touch.normals[rows][start:stop], surfaces[:, start:stop], creep, fps)
         if roles is None:
             continue
         kind, actor = roles
-        own = _velocities(touch.bodies[1 - actor], touch.start + start, touch.start + stop, fps)
-        if speeds[actor, start:stop].mean() > CARRIED_SHARE * lengths(own).mean():
-            top = speeds[actor, start:stop].max()
-            yield _contact(touch, kind, actor, touch.start + start, touch.start + stop, top)
+        frames = slice(touch.start + start, touch.start + stop)
+        own = _velocities(touch.bodies[1 - actor], frames.start - 2, frames.stop, fps)
+        effect = lengths(own - (own[0] if frames.start > 2 else 0)).max()
+        joins_at_speed = touch.inferred and frames.start > 2 and lengths(own[0]) > 0.3 * lengths(own).max()
+        bears = touch.normals[rows][start:stop, 2].mean() * (1 - 2 * actor) > BEARING
+        keeps_up = speeds[actor, start:stop].mean() > CARRIED_SHARE * lengths(own).mean()
+        if (bears or keeps_up) and not joins_at_speed:
+            yield _contact(touch, kind, actor, frames, speeds[actor, start:stop].max(), effect)
 
 
 def _roles(
     touch: Touch, normals: np.ndarray, velocities: np.ndarray, creep: float, fps: float
 ) -> tuple[ContactKind, int] | None:
-    upward = float(normals[:, 2].mean())
-    travel = velocities.mean(axis=0)
-    ahead = float(np.einsum("fi,fi->", travel, normals) / max(lengths(travel).sum(), 1e-12))
-    stacked = abs(upward) > BEARING
+    """The kind of a lasting contact and the index of its actor, if anything tells."""
+    upward, travel = float(normals[:, 2].mean()), velocities.mean(axis=0)
+    way = max(lengths(travel).sum(), 1e-12)
+    ahead = float(np.einsum("fi,fi->", travel, normals) / way)
+    rigid = lengths(velocities[0] - velocities[1]).sum() < RIGID_SHARE * way
+    came = [_came(body, touch, creep, fps) for body in touch.bodies]
+    # A bare point may sit anywhere on what carries it.
+    stacked = abs(upward) > (0.1 if touch.inferred and rigid and not any(came) else BEARING)
     kind = ContactKind.PUSH if abs(ahead) > 0.5 and not stacked and not touch.nested else ContactKind.CARRY
-    lower, behind = int(upward < 0), int(ahead < 0)
+    lower = int(upward < 0)
     sizes = [body_size(body) for body in touch.bodies]
     characters = [body.is_character for body in touch.bodies]
     if any(characters) and not all(characters):
         person = characters.index(True)
-        stands_on_it = stacked and lower != person and touch.parts[person, -1].startswith(("foot", "shin"))
-        return kind, 1 - person if stands_on_it or touch.is_scenery[1 - person] and stacked else person
+        stands = touch.parts[person, -1].startswith(("foot", "shin")) or touch.is_scenery[1 - person]
+        return kind, lower if stacked and stands else person
     if touch.nested and max(sizes) > 1.5 * min(sizes) and not all(characters):
         return kind, int(np.argmax(sizes))
-    came = [_came(body, touch, creep, fps) for body in touch.bodies]
     if stacked:
         lifted = came[1 - lower] and not came[lower] and sizes[lower] < 1.5 * sizes[1 - lower]
-        return kind, 1 - lower if lifted and not touch.is_scenery[lower] else lower
-    if came[0] != came[1]:
+        return kind, 1 - lower if lifted and rigid and not touch.is_scenery[lower] else lower
+    if came[0] != came[1] and (rigid or not touch.inferred):
         return kind, came.index(True)
-    if kind is ContactKind.PUSH and (not touch.inferred or any(came)):
-        return kind, behind
+    if kind is ContactKind.PUSH and (not touch.inferred or came[int(ahead < 0)]):
+        return kind, int(ahead < 0)
     return (kind, touch.is_scenery.index(True)) if any(touch.is_scenery) else None
 
 

@@ -6,15 +6,18 @@ from functools import cached_property
 import numpy as np
 from scipy import ndimage
 
+from ..clip import Body
 from ..signals import lengths, runs
 
 WORKING_RATE = 30.0  # Hz; faster clips are thinned to about this, so that the frame rate changes nothing
 FEWEST_SAMPLES = 4
 SLOWEST_MOTION = 0.05  # m/s; slower is rest, unless the whole motion is that small
 REST_SHARES = (0.004, 0.03)  # of the top speed: the bounds on what counts as rest
+CREEP_SHARE = 0.02  # of its radius, a second: a simulated body settles this much
+SLOWEST_POINT = 0.001  # m/s; the same for a point, which has no size
 PACE_SECONDS = 1.0  # a change of speed is large or small beside the top speed in a window this long
 JOLT_SHARE = 0.05  # of the pace: the smallest sudden change of velocity that counts
-TOLERATED_NOISE = 0.006  # of the usual speed; noisier paths are smoothed
+TOLERATED_NOISE = 0.01  # of the usual speed; noisier paths are smoothed
 LONGEST_BLUR = 0.1  # s
 FOURTH_DIFFERENCE_GAIN = 70**0.5  # what a fourth difference multiplies white noise by
 
@@ -40,6 +43,12 @@ class Track:
     positions: np.ndarray
     noise: float  # m/s that the source's jitter leaves in a velocity
     blur: int  # steps that one jolt can spread over
+    creep: float  # m/s that is rest, however little else the body does
+
+    @property
+    def wobble(self) -> float:
+        """How far the source's jitter can seem to move a position, in m."""
+        return 4 * self.noise * self.blur / self.rate
 
     def frame(self, step: int) -> int:
         return self.first_frame + step * self.stride
@@ -65,7 +74,9 @@ class Track:
     @cached_property
     def rest_speed(self) -> float:
         top = float(self.speed.max())
-        return max(min(SLOWEST_MOTION, REST_SHARES[1] * top), REST_SHARES[0] * top, 4 * self.noise, 1e-9)
+        return max(
+            min(SLOWEST_MOTION, REST_SHARES[1] * top), REST_SHARES[0] * top, 4 * self.noise, self.creep
+        )
 
     @cached_property
     def moving(self) -> np.ndarray:
@@ -103,7 +114,7 @@ def stride_at(fps: float) -> int:
     return max(1, round(fps / WORKING_RATE))
 
 
-def track_of(path: np.ndarray, start: int, fps: float) -> Track | None:
+def track_of(body: Body, path: np.ndarray, start: int, fps: float) -> Track | None:
     """Of a (frames, 3) path from frame `start`, unless it is too short. All tracks share their frames."""
     stride = stride_at(fps)
     first = -(-start // stride) * stride
@@ -111,15 +122,17 @@ def track_of(path: np.ndarray, start: int, fps: float) -> Track | None:
     if len(positions) < FEWEST_SAMPLES:
         return None
     rate = fps / stride
+    creep = CREEP_SHARE * body.shape.radius if body.shape and body.shape.radius else SLOWEST_POINT
     jitter, usual_step = _jitter(positions)
     # A Gaussian blur of w samples leaves 0.38 / w^1.5 of the jitter in a step.
     width = min((0.38 * jitter / (TOLERATED_NOISE * usual_step)) ** (2 / 3), LONGEST_BLUR * rate)
     if width < 0.6:
-        return Track(first, stride, rate, positions, 2**0.5 * jitter * rate, blur=2)
+        return Track(first, stride, rate, positions, 2**0.5 * jitter * rate, 2, creep)
     margin = int(4 * width) + 1
     padded = np.pad(positions, ((margin, margin), (0, 0)), mode="reflect", reflect_type="odd")
     positions = ndimage.gaussian_filter1d(padded, width, axis=0)[margin:-margin]
-    return Track(first, stride, rate, positions, 0.38 * jitter * rate / width**1.5, round(2 + 2.5 * width))
+    noise = 0.38 * jitter * rate / width**1.5
+    return Track(first, stride, rate, positions, noise, round(2 + 2.5 * width), creep)
 
 
 def _jitter(positions: np.ndarray) -> tuple[float, float]:

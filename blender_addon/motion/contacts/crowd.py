@@ -1,0 +1,65 @@
+"""All the objects of a clip side by side, for contacts that show in the motion alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..clip import Body, Clip
+from ..continuity import shots
+from ..signals import lengths
+from .track import Track, stride_at, track_of
+
+NEIGHBOURS = 4  # the nearest bodies that are asked whether they caused a change
+
+
+@dataclass(frozen=True, eq=False)
+class Crowd:
+    """A sample is one of the frames that all tracks share."""
+
+    bodies: Sequence[Body]
+    is_scenery: Sequence[bool]
+    tracks: Sequence[tuple[int, Track]]  # each with the index of its body
+    positions: np.ndarray  # (samples, bodies, 3)
+    velocities: np.ndarray  # (samples, bodies, 3) to the next sample, and zero across a cut
+    jolts: np.ndarray  # (samples, bodies, 3) each jolt's change, on all of its steps
+    radii: np.ndarray  # (bodies,) NaN for a bare point
+    stride: int
+    rate: float
+
+    def nearest(self, index: int, sample: int) -> np.ndarray:
+        """A few other bodies, the nearest first."""
+        distances = lengths(self.positions[sample] - self.positions[sample, index])
+        distances[index] = np.inf
+        count = min(NEIGHBOURS, len(distances) - 1)
+        some = np.argpartition(distances, count - 1)[:count]
+        return some[np.argsort(distances[some])]
+
+    def strangers(self, index: int, sample: int) -> list[int]:
+        """Those of the nearest that cannot be seen to touch it, for want of a surface."""
+        some = self.nearest(index, sample)
+        return some[np.isnan(self.radii[some] + self.radii[index])].tolist()
+
+    def distances(self, a: int, b: int, start: int, stop: int) -> np.ndarray:
+        return lengths(self.positions[max(start, 0) : stop, a] - self.positions[max(start, 0) : stop, b])
+
+
+def crowd_of(bodies: Sequence[Body], clip: Clip) -> Crowd:
+    stride = stride_at(clip.fps)
+    positions = np.stack([body.centre[::stride] for body in bodies], axis=1).astype(float)
+    velocities, jolts = np.zeros((2, *positions.shape))
+    tracks = [
+        (index, track)
+        for index, body in enumerate(bodies)
+        for shot in shots(body, clip)
+        if (track := track_of(body, body.centre[shot], shot.start, clip.fps))
+    ]
+    for index, track in tracks:
+        first = track.first_frame // stride
+        velocities[first : first + len(track.velocity), index] = track.velocity
+        for jolt in track.jolts:
+            jolts[first + jolt.start : first + jolt.stop, index] = jolt.change
+    agents = {body.name for body in clip.bodies}
+    radii = np.array([np.nan if body.shape is None else body.shape.radius for body in bodies])
+    is_scenery = [body.name not in agents for body in bodies]
+    return Crowd(bodies, is_scenery, tracks, positions, velocities, jolts, radii, stride, clip.fps / stride)
