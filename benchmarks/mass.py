@@ -11,9 +11,12 @@ from collections.abc import Callable
 from typing import Any
 
 import bpy
+
+import bmesh  # isort: skip
 import numpy as np
 
 from intentionality.commands.printing import print_table
+from intentionality.scene import overrides
 from intentionality.scene.reading import read_scene
 from intentionality.studies.specimens import exact_centroids, lopsided_body
 
@@ -43,15 +46,30 @@ def preserve_volume(_: Any, skin: Any) -> None:
     skin.modifiers[0].use_deform_preserve_volume = True
 
 
+def make_holes(_: Any, skin: Any) -> None:
+    """A copy without every twentieth face is weighed instead."""
+    holed = skin.copy()
+    holed.data = skin.data.copy()
+    skin.users_collection[0].objects.link(holed)
+    mesh = bmesh.new()
+    mesh.from_mesh(holed.data)
+    bmesh.ops.delete(mesh, geom=mesh.faces[:][::20], context="FACES_ONLY")
+    mesh.to_mesh(holed.data)
+    overrides.set_excluded(skin, True)
+
+
 CASES: dict[str, tuple[dict[str, Any], Callable[[Any, Any], None] | None]] = {
     "Joints turn up to 30°": ({"angle": 0.5}, None),
     "Joints turn up to 60°": ({}, None),
     "Joints turn up to 110°": ({"angle": 2.0}, None),
     "Coarse, 6 rings": ({"rings": 6}, None),
+    "Dense, 19,000 triangles": ({"rings": 200, "sides": 48}, None),
     "A bone scaled": ({}, stretch_a_bone),
     "An animated shape key": ({}, inflate),
     "Subdivided": ({}, subdivide),
     "Preserve Volume": ({}, preserve_volume),
+    "Holed, joints up to 30°": ({"angle": 0.5}, make_holes),
+    "Holed, joints up to 60°": ({}, make_holes),
 }
 
 

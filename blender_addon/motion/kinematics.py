@@ -39,6 +39,11 @@ def carry(track: np.ndarray, point: np.ndarray) -> np.ndarray:
     return (np.append(point, 1.0) @ track).T
 
 
+def has_size(track: np.ndarray) -> np.ndarray:
+    """On each frame, whether it is more than a line. With one axis scaled to 0 it is a card, and shows."""
+    return np.count_nonzero(track[:, :3].any(axis=0), axis=0) > 1
+
+
 def usual_frame(track: np.ndarray) -> int:
     """A frame on which it has its usual size, even if it grows from nothing or shrinks away."""
     sizes = np.abs(determinants(track))

@@ -69,7 +69,7 @@ class ObjectPlan:
         if not moves and region is not None and len(surface.triangles) > _MOVER_TRIANGLES:
             surface = _within(surface, matrix, region)
         shape = shape_on(body, frame, surface, matrix, moves)
-        body = replace(body, shape=shape, gaps=absences(kinematics.determinants(track) != 0) if moves else ())
+        body = replace(body, shape=shape, gaps=absences(kinematics.has_size(track)) if moves else ())
         if moves and self.deforming:
             body = self._deformed(body, placed)
         return _with_given_mass(body, self.source)

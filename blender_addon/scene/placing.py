@@ -47,6 +47,8 @@ class Placed:
 
 def stack_tracks(tracks: Sequence[np.ndarray]) -> np.ndarray:
     """Join (parts, 3, 4, frames) arrays, some of which may have a single frame."""
+    if len(tracks) == 1:
+        return tracks[0]
     frames = max(track.shape[-1] for track in tracks)
     return np.concatenate([np.broadcast_to(track, (*track.shape[:-1], frames)) for track in tracks])
 

@@ -17,7 +17,7 @@ from .objects import absences, shape_moves
 from .placing import Placed
 from .playback import Wanted
 from .rigs_mass import Flesh, Weighing
-from .skeletons import find_anatomy, fine_bones, follow
+from .skeletons import find_anatomy, fine_bones
 from .skin import follows_weights, is_skinned, weigh_skin
 from .trimming import LARGE_RIG
 
@@ -76,9 +76,8 @@ class RigPlan:
         track, bones = placed.world(self.source), self._flesh.bones
         frame = kinematics.usual_frame(track)
         anatomy = find_anatomy(bones, kinematics.matrix_at(track, frame), up, self._folded)
-        skeleton = follow(bones, anatomy, placed.bones)
-        body = Weighing(self._flesh, placed, anatomy, skeleton, frame).body(name)
-        return replace(body, skeleton=skeleton, gaps=absences(kinematics.determinants(track) != 0))
+        body = Weighing(self._flesh, placed, anatomy, frame).body(name)
+        return replace(body, gaps=absences(kinematics.has_size(track)))
 
 
 def _sort_parts(

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -16,10 +18,11 @@ from . import movers, overrides, owners
 from .bones import Bones
 from .objects import shape_on
 from .placing import Placed, stack_tracks
-from .skeletons import Anatomy
+from .skeletons import Anatomy, follow
 from .skin import Skin, is_skinned
 
 _PROP_SHARE = 0.1  # of the body's mass, at most: props are drawn large, but are carried with ease
+_HELD = 0.9  # a mesh with more of its volume on the hands is a prop
 _ROBOT_BONES = 5  # with no skin, rigid pieces on this many bones are a robot, and on fewer an outfit
 
 
@@ -41,16 +44,8 @@ class Flesh:
 class Weighing:
     """Makes one body. It rescales its own copies of the moments as it goes."""
 
-    def __init__(
-        self, flesh: Flesh, placed: Placed, anatomy: Anatomy, skeleton: Skeleton, frame: int
-    ) -> None:
-        self.flesh, self.placed, self.anatomy, self.skeleton, self.frame = (
-            flesh,
-            placed,
-            anatomy,
-            skeleton,
-            frame,
-        )
+    def __init__(self, flesh: Flesh, placed: Placed, anatomy: Anatomy, frame: int) -> None:
+        self.flesh, self.placed, self.anatomy, self.frame = flesh, placed, anatomy, frame
         self.moments = flesh.moments.copy()
         self.carried = {part: own.copy() for part, own in flesh.carried.items()}
         self.world, self.total = self._matrix(flesh.rig), overrides.get_mass(flesh.rig) or None
@@ -60,13 +55,19 @@ class Weighing:
         given = {part: overrides.get_mass(part) for part in self.pieces}
         self.given = {part: kilograms for part, kilograms in given.items() if kilograms is not None}
 
+    @cached_property
+    def skeleton(self) -> Skeleton:
+        """Made when it is first needed, so that a long take does not hold it beside the weighing's arrays."""
+        return follow(self.flesh.bones, self.anatomy, self.placed.bones)
+
     def body(self, name: str) -> Body:
         if self._has_flesh():
             body = self._fleshed(name)
         else:
             body = self._from_table(name) if is_humanoid(self.skeleton) else self._from_rods(name)
         chosen = self.total or self.given or self.flesh.given
-        return replace(body, mass_model=mass.by_user(body.mass_model)) if chosen else body
+        model = mass.by_user(body.mass_model) if chosen else body.mass_model
+        return replace(body, skeleton=self.skeleton, mass_model=model)
 
     def _matrix(self, obj: Any) -> np.ndarray:
         track = self.placed.world(obj)
@@ -79,7 +80,7 @@ class Weighing:
         volumes, rig, anatomy = self.moments[:, :-1, 3, 3], self.flesh.rig, self.anatomy
         if all(self.given.get(part) == 0 for part in self.flesh.parts):
             return False
-        if not self.skeleton.has_legs:
+        if not anatomy.has_legs:
             return bool(volumes.any()) or not movers.can_pose(rig)
         core = sorted(anatomy.beyond(*anatomy.roles) - anatomy.beyond("head", "hand.L", "hand.R"))
         skinned = [is_skinned(part, rig) for part in self.flesh.parts]
@@ -103,7 +104,7 @@ class Weighing:
         body = mass.solid_body(name, own, tracks, usual, model)
         if corrections:
             body = replace(body, centre=mass.together([mass.centre_over_time(own, tracks), *corrections])[1])
-        if self.skeleton.has_legs:
+        if anatomy.has_legs:
             return body
         rest = self.flesh.bones.rest[moments[:-1, 3, 3].argmax()] if moments[:-1].any() else np.eye(4)
         matrix = kinematics.matrix_at(tracks[0], usual) @ np.linalg.inv(rest)
@@ -113,7 +114,10 @@ class Weighing:
         places = {bone: place for place, bone in enumerate(self.anatomy.bones)}
         given = {places[bone]: kilograms for bone, kilograms in self.flesh.given.items() if bone in places}
         body = mass.with_total(human_body(name, self.skeleton), self.total)
-        body = with_joint_masses(body, given) if given else body
+        if given:
+            with np.errstate(invalid="ignore"):
+                body = with_joint_masses(body, given)
+            self._check_mass(body.masses)
         if not self.pieces:
             return body
         self.moments[:, -1] = 0  # it follows no bone, so it is not worn
@@ -134,9 +138,10 @@ class Weighing:
         return mass.solid_body(name, own, tracks, kinematics.usual_frame(tracks[0]), "bone lengths")
 
     def _lighten_props(self) -> None:
-        hands = {self.flesh.bones.names[bone] for bone in self.anatomy.beyond("hand.L", "hand.R")}
-        rigid = (part for part in self.pieces if not is_skinned(part, self.flesh.rig))
-        held = [part for part in rigid if (tie := owners.holder(part)) and tie[1] in hands]
+        bones = sorted(self.anatomy.beyond("hand.L", "hand.R"))
+        names, volumes = {self.flesh.bones.names[bone] for bone in bones}, self.moments[..., 3, 3]
+        held = list(compress(self.flesh.parts, volumes[:, bones].sum(axis=1) > _HELD * volumes.sum(axis=1)))
+        held += [part for part in self.carried if (tie := owners.holder(part)) and tie[1] in names]
         rest = sum(mass.kilograms(*piece) for part, piece in self.pieces.items() if part not in held)
         if rest:
             self._limit(held, _PROP_SHARE * rest)
@@ -158,9 +163,12 @@ class Weighing:
             middle = bones.rest[bone, :3] @ [0, bones.lengths[bone] / 2, 0, 1]
             own = moments[bone] if moments[bone].any() else mass.point_moments(middle[None], np.ones(1))[0]
             weighed[bone] = mass.weighing(own, kilograms, self.world)
-        if not weighed.any():
-            raise InputError(f'Every bone of "{self.flesh.rig.name}" has {overrides.MASS} 0. Give one a mass')
+        self._check_mass(weighed[:, 3, 3])
         return weighed
+
+    def _check_mass(self, masses: np.ndarray) -> None:
+        if not masses.any():
+            raise InputError(f'"{self.flesh.rig.name}" weighs nothing: its bones have {overrides.MASS} 0')
 
     def _correction(self, skin: Skin, part: Any) -> list[tuple[np.ndarray, np.ndarray]]:
         """A mesh's true volume and centre, and as a negative what the sums over bones make of it."""

@@ -26,6 +26,10 @@ class Anatomy:
     roles: dict[str, int]
     standing: np.ndarray  # 4x4, from the rig's space to the world, with the rest pose upright
 
+    @property
+    def has_legs(self) -> bool:
+        return all(f"{role}.{side}" in self.roles for role in ("thigh", "shin") for side in SIDES)
+
     def beyond(self, *roles: str) -> set[int]:
         """The rig's numbers for these roles' bones, and for all that hang from them."""
         tree = Tree(self.parents, np.zeros((len(self.bones), 3)))
@@ -53,14 +57,13 @@ def find_anatomy(bones: Bones, world: np.ndarray, up: np.ndarray, omitted: Conta
     """`world` is the rig object's matrix on some frame."""
     anatomy = _with_all_bones(bones, world, up)
     # A root on the floor, and the IK handles under it, do not follow the body.
-    has_legs = all(f"{role}.{side}" in anatomy.roles for role in ("thigh", "shin") for side in SIDES)
-    body = anatomy.beyond(*anatomy.roles) if has_legs else anatomy.bones
+    body = anatomy.beyond(*anatomy.roles) if anatomy.has_legs else anatomy.bones
     places = [place for place, bone in enumerate(anatomy.bones) if bone in body and bone not in omitted]
     return Anatomy(
         [anatomy.bones[place] for place in places],
         among(anatomy.parents, places),
         {role: places.index(place) for role, place in anatomy.roles.items() if place in places},
-        _stood_up(anatomy, bones, up) if has_legs else world,
+        _stood_up(anatomy, bones, up) if anatomy.has_legs else world,
     )
 
 

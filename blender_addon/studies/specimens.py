@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 from ..scene import keys
+from ..scene.meshes import read_surface
 
 Point = Sequence[float]
 
@@ -91,7 +92,7 @@ def sway(rig: Any, frames: int, rng: np.random.Generator, angle: float = 0.4, bo
 
 
 def lopsided_body(
-    rng: np.random.Generator, frames: int = 24, angle: float = 1.0, rings: int = 40
+    rng: np.random.Generator, frames: int = 24, angle: float = 1.0, rings: int = 40, sides: int = 12
 ) -> tuple[Any, Any]:
     """A rig and its watertight skin, 2 m long: fat and coarse at one end, thin and dense at the other."""
     count = int(rng.integers(2, 6))
@@ -100,7 +101,7 @@ def lopsided_body(
     rig = add_rig("Body", bones)
     heights = 2 * np.linspace(0, 1, rings) ** 0.5
     radii = np.interp(heights, [0, 0.6, 1.2, 2], rng.uniform([0.15, 0.2, 0.08, 0.03], [0.4, 0.4, 0.2, 0.1]))
-    vertices, faces = tube(heights, radii, 0.7 * radii * np.sin(heights * 2 + rng.uniform(0, 7)))
+    vertices, faces = tube(heights, radii, 0.7 * radii * np.sin(heights * 2 + rng.uniform(0, 7)), sides)
     obj = add_mesh("Skin", vertices, faces)
     blend = rng.uniform(0.1, 0.5)
     past = [np.clip((vertices[:, 2] - joint) / blend + 0.5, 0, 1) for joint in joints[1:-1]]
@@ -119,8 +120,12 @@ def exact_centroids(obj: Any) -> np.ndarray:
     for frame in range(scene.frame_start, scene.frame_end + 1):
         scene.frame_set(frame)
         shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
-        vertices = np.array([shown.matrix_world @ vertex.co for vertex in shown.data.vertices])
-        corners = vertices[[triangle.vertices[:] for triangle in shown.data.loop_triangles]]
+        corners = (
+            read_surface(shown.data)
+            .moved(np.array(shown.matrix_world))
+            .corners.transpose(2, 0, 1)
+            .astype(float)
+        )
         volumes = np.linalg.det(corners)
         centroids.append(volumes @ corners.sum(axis=1) / (4 * volumes.sum()))
     return np.array(centroids)

@@ -129,12 +129,14 @@ def test_rigid_pieces_on_bones_make_a_robot(scene):
 
 
 @pytest.mark.parametrize("make", [add_figure, dressed_figure])
-@pytest.mark.parametrize("constrained", [False, True])
-def test_a_huge_held_prop_adds_a_tenth_at_most(scene, make, constrained):
+@pytest.mark.parametrize("held_by", ["parent", "constraint", "skin"])
+def test_a_huge_held_prop_adds_a_tenth_at_most(scene, make, held_by):
     rig = make()
     alone = only_body(scene)
-    hammer = add_box("Hammer", (0, 1.5, 0) if constrained else (2, 0, 1.4))
-    if constrained:
+    hammer = add_box("Hammer", (0, 1.5, 0) if held_by == "constraint" else (2, 0, 1.4))
+    if held_by == "skin":
+        skin(hammer, rig, {"hand.L": 1})
+    elif held_by == "constraint":
         tie = hammer.constraints.new("COPY_TRANSFORMS")
         tie.target, tie.subtarget = rig, "hand.L"
     else:
@@ -185,6 +187,14 @@ def test_a_whole_body_can_be_given_its_mass(scene, make):
 def test_a_mass_that_is_no_mass_is_named(scene, value):
     slide(add_box())[overrides.MASS] = value
     with pytest.raises(InputError, match=r"Box.*kilograms"):
+        only_body(scene)
+
+
+@pytest.mark.parametrize("make", [add_figure, dressed_figure])
+def test_a_rig_that_weighs_nothing_is_named(scene, make):
+    for bone in make().pose.bones:
+        overrides.set_mass(bone, 0)
+    with pytest.raises(InputError, match=r"Figure.*weighs nothing"):
         only_body(scene)
 
 

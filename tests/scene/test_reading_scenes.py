@@ -206,6 +206,36 @@ def test_each_instance_of_a_collection_is_an_agent(library):
     )
 
 
+def test_the_still_pieces_of_a_moving_instance_are_one_body(scene):
+    pieces, car = bpy.data.collections.new("Pieces"), slide(add_object("Car"))
+    for x in (0, 3):
+        piece = add_box()
+        piece.location.x = x
+        scene.collection.objects.unlink(piece)
+        pieces.objects.link(piece)
+    car.instance_type, car.instance_collection = "COLLECTION", pieces
+    body = only_body(scene)
+    assert body.name == "Car"
+    np.testing.assert_allclose(body.centre[-1], (3.5, 0, 0), atol=0.02)
+
+
+def test_a_child_of_a_path_follows_it(scene):
+    bpy.ops.curve.primitive_bezier_circle_add(radius=3)
+    path, scene.frame_end = bpy.context.object, 12
+    path.data.use_path = True
+    for frame, path.data.eval_time in ((1, 0), (12, 50)):
+        path.data.keyframe_insert("eval_time", frame=frame)
+    box = add_box(parent=path)
+    np.testing.assert_allclose(
+        only_body(scene).centre, played(scene, lambda: box.matrix_world.translation), atol=1e-5
+    )
+
+
+def test_a_mesh_scaled_flat_is_still_there(scene):
+    slide(add_box()).scale.z = 0
+    assert only_body(scene).gaps == ()
+
+
 def test_a_driver_that_may_not_run_makes_its_motion_unknown(scene, tmp_path):
     slide(add_box("Keyed"))
     driven = add_box("Driven")
