@@ -137,7 +137,7 @@ def _import_bvh(path: Path) -> None:
     operators: Any = bpy.ops
     with tempfile.TemporaryDirectory() as folder, _reported("BVH"):
         clean = Path(folder) / path.name  # the rig is named after it
-        clean.write_text(text, encoding="ascii", errors="replace")
+        clean.write_text(text, encoding="locale", errors="backslashreplace")  # as the importer opens it
         operators.import_anim.bvh(filepath=str(clean))
     _set_rate(rate)
 
