@@ -64,6 +64,12 @@ def main() -> None:
     start = (blender, "-b", "--factory-startup") if blender else (sys.executable, "-c", "import bpy")
     script = (sys.executable, ROOT / "scripts" / "verbs.py")
     with tempfile.TemporaryDirectory() as scratch:
+        # Python compiles each module once for a user, so let it keep what it compiles here too.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ |= {
+            "PYTHONPYCACHEPREFIX": f"{scratch}/compiled",
+            "INTENTIONALITY_CACHE": f"{scratch}/cache",
+        }
         story = parser.parse_args().story or made(Path(scratch, "story.txt"), 90, 3)
         long = made(Path(scratch, "long.txt"), 900, 3)
         short = [made(Path(scratch, "short", f"{index}.txt"), 5, 1 + index % 2) for index in range(FOLDER)]

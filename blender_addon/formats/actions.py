@@ -3,7 +3,7 @@
 import csv
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -29,13 +29,16 @@ def naming_from(record: Mapping[str, Any]) -> Naming:
     def guesses(records: Iterable[Record]) -> tuple[Guess, ...]:
         return tuple(Guess(**fields) for fields in records)
 
-    parts = {
+    def action(fields: Record) -> Action:
+        return replace(Action(**fields), runners_up=guesses(fields["runners_up"]))
+
+    parts: Record = {
         "agents": tuple(record["agents"]),
         "ranking": guesses(record["ranking"]),
-        "actions": tuple(Action(**{**a, "runners_up": guesses(a["runners_up"])}) for a in record["actions"]),
+        "actions": tuple(map(action, record["actions"])),
         "abstentions": tuple(Abstention(**fields) for fields in record["abstentions"]),
     }
-    return Naming(**{**record, **parts})
+    return replace(Naming(**record), **parts)
 
 
 def write_actions(path: Path, suffix: str, clips: Iterable[Record], settings: Mapping[str, Any]) -> None:

@@ -162,11 +162,11 @@ def _parse_by_line(lines: Sequence[str]) -> np.ndarray:
 
 
 def _fault(rows: np.ndarray) -> tuple[int, str] | None:
-    for row, column in np.argwhere(np.isnan(rows) | np.isinf(rows))[:1]:
+    for row, column in np.argwhere(np.isnan(rows) | np.isinf(rows))[:1].tolist():
         return row, f"{COLUMNS[column]} is missing"
-    for row, column in np.argwhere(abs(rows[:, 1:]) > FARTHEST)[:1]:
+    for row, column in np.argwhere(abs(rows[:, 1:]) > FARTHEST)[:1].tolist():
         return row, f"{COLUMNS[column + 1]} is too large"
-    for row in np.flatnonzero(np.diff(rows[:, 0]) < 0)[:1]:
+    for row in np.flatnonzero(np.diff(rows[:, 0]) < 0)[:1].tolist():
         return row + 1, f"the time goes back from {rows[row, 0]:g} to {rows[row + 1, 0]:g} ms"
     return None
 

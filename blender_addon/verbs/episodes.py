@@ -22,6 +22,7 @@ TOUCH = 1.1
 NEAR = 2.0
 IN_SIGHT = 4.0
 ORBIT = 4.0  # radians; merely passing by sweeps less than π
+NEIGHBOURS = 8
 GLANCES = 16  # moments of an episode at which the others are looked at
 
 
@@ -51,18 +52,12 @@ def find_episodes(movers: Sequence[Mover]) -> list[Episode]:
     for index, mover in enumerate(movers):
         for start, stop in _phases(mover, active[index], speeds[index]) if mover.acts else ():
             glances = np.linspace(start, stop - 1, GLANCES).astype(int)
-            engagement = _engagement(centres[:, glances], radii, active[:, glances], index)
-            other = int(np.argmax(engagement))
-            episodes.append(
-                Episode(
-                    index,
-                    start,
-                    stop,
-                    other if other != index else None,
-                    float(engagement[other]),
-                    bool(active[other, glances].any()),
-                )
-            )
+            near = _nearest(centres[:, [start, (start + stop) // 2, stop - 1]], index)
+            moving = active[near[:, None], glances]
+            chances = _engagement(centres[near[:, None], glances], radii[near], moving)
+            best = int(np.argmax(chances))
+            other = (int(near[best]), float(chances[best]), bool(moving[best].any())) if best else ()
+            episodes.append(Episode(index, start, stop, *other))
     return episodes
 
 
@@ -70,7 +65,7 @@ def activity(mover: Mover) -> np.ndarray:
     """How fast it moves or turns on each sample, in body lengths a second."""
     travel = lengths(np.diff(mover.centre, axis=0)) / mover.length
     turning = lengths(np.diff(mover.axes, axis=0)).max(axis=1) * mover.radius / mover.length
-    steps = np.append(0, travel + turning) * mover.known
+    steps = np.pad(travel + turning, (1, 0)) * mover.known
     return blur(steps * RATE, 0.06)
 
 
@@ -113,15 +108,22 @@ def _changes(state: np.ndarray) -> np.ndarray:
     return np.array([0, *(now for then, now in pairwise(lasting) if state[then] != state[now]), len(state)])
 
 
-def _engagement(centres: np.ndarray, radii: np.ndarray, active: np.ndarray, agent: int) -> np.ndarray:
-    """For each body, the chance that the agent's motion is about it."""
-    gaps = lengths(centres - centres[agent]) / (radii + radii[agent])[:, None]
-    usual, first, last = np.median(gaps, axis=1), gaps[:, 0], gaps[:, -GLANCES // 4 :].min(axis=1)
+def _nearest(centres: np.ndarray, agent: int) -> np.ndarray:
+    """The agent, then the few bodies that come closest to it."""
+    distances = lengths(centres - centres[agent]).min(axis=1)
+    distances[agent] = -1
+    return np.argsort(distances, kind="stable")[: NEIGHBOURS + 1]
+
+
+def _engagement(centres: np.ndarray, radii: np.ndarray, active: np.ndarray) -> np.ndarray:
+    """For each body, the chance that the first one's motion is about it."""
+    gaps = lengths(centres - centres[0]) / (radii + radii[0])[:, None]
+    usual, first, last = np.sort(gaps)[:, GLANCES // 2], gaps[:, 0], gaps[:, -GLANCES // 4 :].min(axis=1)
     steps = np.diff(centres, axis=1)
-    alike = np.einsum("bti,ti->b", steps, steps[agent]) / (
-        np.linalg.norm(steps, axis=(1, 2)) * np.linalg.norm(steps[agent]) + 1e-9
+    alike = np.einsum("bti,ti->b", steps, steps[0]) / (
+        np.linalg.norm(steps, axis=(1, 2)) * np.linalg.norm(steps[0]) + 1e-9
     )
-    bearings = directions(centres[agent] - centres)
+    bearings = directions(centres[0] - centres)
     orbit = lengths(np.cross(bearings[:, :-1], bearings[:, 1:]).sum(axis=1))
     cues = [
         0.95 * _within(gaps.min(axis=1), TOUCH),  # touches
@@ -132,7 +134,7 @@ def _engagement(centres: np.ndarray, radii: np.ndarray, active: np.ndarray, agen
         0.95 * _within(usual, IN_SIGHT) * (1 - _within(orbit, ORBIT)),  # goes round
     ]
     chance = np.max(cues, axis=0) * (1 - 0.02 * usual.clip(0, 5))  # of two alike, the nearer
-    chance[agent] = 0
+    chance[0] = 0
     return chance
 
 

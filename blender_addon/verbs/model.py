@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -87,7 +88,7 @@ def load_model(path: Path | None = None) -> Model:
     return _load(path, path.stat().st_mtime_ns)
 
 
-def stored_arrays(model: Model) -> dict[str, np.ndarray]:
+def stored_arrays(model: Model) -> dict[str, Any]:
     """What `numpy.savez` should write. Matrices are bytes, with a step for each column."""
     stored = {"format": np.array(MODEL_FORMAT), "credit": np.array(model.credit)}
     for count, recogniser in model.recognisers.items():

@@ -18,7 +18,8 @@ from .vocabulary import BOTH_MOVE, MIMED, MUTUAL
 
 RUNNERS_UP = 3
 SAME_SIZE = 0.05  # the share by which two radii may differ
-FAINTEST = 0.22  # the least probability at which a verb is given
+RELIABILITY = 0.75  # in stories, where the cuts and roles are ours too, verbs are right this much as often
+FAINTEST = 0.165  # the least probability at which a verb is given
 ONE_SIDED = 0.2  # what is left of the odds of a verb that takes two, if the other keeps still
 
 UNSURE = "No verb stands out"
@@ -121,7 +122,7 @@ def _read(episodes: Sequence[Episode], movers: Sequence[Mover], model: Model) ->
 
 def _weight(episode: Episode, count: int, model: Model) -> float:
     together = episode.engagement if 2 in model.recognisers else 0.0
-    return together if count == 2 else 1 - together
+    return RELIABILITY * (together if count == 2 else 1 - together)
 
 
 def _consult(
@@ -132,7 +133,7 @@ def _consult(
     measures, verbs = np.array(measured), recogniser.verbs
     odds = recogniser.probabilities(sketches, measures) * recogniser.arrays["frequency"]
     odds[np.ix_([not e.answered for e in episodes], [verb in BOTH_MOVE for verb in verbs])] *= ONE_SIDED
-    for row in np.flatnonzero(recogniser.strangeness(measures) <= recogniser.arrays["strangest"]):
+    for row in np.flatnonzero(recogniser.strangeness(measures) <= recogniser.arrays["strangest"]).tolist():
         yield episodes[row], roles[row], _possible(verbs, odds[row], movers[roles[row][0]])
 
 
@@ -142,7 +143,7 @@ def _case(
     roles = (episode.agent,) if count == 1 or episode.other is None else (episode.agent, episode.other)
     sketch = flatten([movers[index] for index in roles], episode.span).trimmed()
     measures = measure(sketch)
-    if count == 2 and episode.answered and movers[roles[1]].acts and recogniser.leads(measures) < 0:
+    if count == 2 and episode.answered and movers[roles[-1]].acts and recogniser.leads(measures) < 0:
         return roles[::-1], sketch.swapped(), measure(sketch.swapped())
     return roles, sketch, measures
 
@@ -161,13 +162,13 @@ def _doubt(reading: _Reading) -> str:
 
 def _without_echoes(readings: Sequence[_Reading]) -> list[_Reading]:
     """Two who both move each give a reading of what passes between them. Keep the surer."""
-    taken: dict[frozenset[int], list[_Reading]] = defaultdict(list)
+    kept, taken = [], defaultdict[frozenset[int], set[int]](set)
     for reading in sorted(readings, key=lambda reading: -reading.probability):
-        rivals = taken[frozenset(reading.best[1])]
-        shared = sum(max(min(reading.stop, r.stop) - max(reading.start, r.start), 0) for r in rivals)
-        if shared < (reading.stop - reading.start) / 2:
-            rivals.append(reading)
-    return [reading for rivals in taken.values() for reading in rivals]
+        samples, covered = range(reading.start, reading.stop), taken[frozenset(reading.best[1])]
+        if len(covered.intersection(samples)) < len(samples) / 2:
+            covered.update(samples)
+            kept.append(reading)
+    return kept
 
 
 def _joined(readings: Sequence[_Reading]) -> list[_Reading]:

@@ -57,4 +57,6 @@ class Naming:
         """Why no action is named, if none is."""
         if self.actions:
             return ""
-        return self.abstentions[0].reason if self.abstentions else "Nothing moves enough to be named"
+        return (
+            self.abstentions[0].reason if self.abstentions else "Nothing travels or turns enough to be named"
+        )

@@ -75,7 +75,7 @@ def test_any_number_of_agents_find_their_own_partners():
 def test_stillness_is_met_with_silence(frames, shapes):
     naming = name_actions(play(*(poses(np.full(frames, place), 0) for place in range(shapes))))
     assert (naming.ranking, naming.actions, naming.abstentions) == ((), (), ())
-    assert "Nothing moves" in naming.silence
+    assert "Nothing travels" in naming.silence
 
 
 def test_a_clip_without_agents_is_no_error():

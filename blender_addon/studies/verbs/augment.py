@@ -6,9 +6,9 @@ from ...motion.signals import sample
 from ...verbs.curves import Sketch
 from ...verbs.features import TOUCHING
 
-PACE, SIZE, GAP, TURNING = 0.18, 0.18, 0.06, 0.15  # deviations of the logarithm
+PACE, SIZE, GAP, TURNING = 0.25, 0.25, 0.06, 0.2  # deviations of the logarithm
 TILT = 0.12  # radians
-CROP = 0.15  # the largest share cut from each end
+CROP = 0.2  # the largest share cut from each end
 # In the game all start facing up, and pairs side by side. In a scene they don't.
 ANY_HEADING, NO_TURNING, FROM_AFAR = 0.3, 0.1, 0.25  # shares of the variants
 FARTHEST = 6.0  # times the gap
@@ -21,11 +21,12 @@ def variant(sketch: Sketch, rng: np.random.Generator) -> Sketch:
         tilt = rng.normal(0, TILT)
         points, headings = points * rng.lognormal(0, SIZE) * np.exp(1j * tilt), headings + tilt
     else:
-        middle = points.mean(axis=0)
-        points = middle * rng.lognormal(0, SIZE) + (points - middle) * rng.lognormal(0, GAP)
+        # Only the travel that both share is stretched much, so that one who keeps still stays still.
+        slower = points[np.argmin(abs(np.diff(points)).sum(axis=1))]
+        points = points * rng.lognormal(0, GAP) + (slower - slower[0]) * (rng.lognormal(0, SIZE) - 1)
         if rng.random() < FROM_AFAR:
-            points, slower = _farther(points, FARTHEST ** rng.random())
-            pace *= slower
+            points, longer = _farther(points, FARTHEST ** rng.random())
+            pace *= longer
     turning = rng.lognormal(0, TURNING) * (rng.random() > NO_TURNING)
     first = headings[:, :1] + rng.uniform(-np.pi, np.pi, (len(points), 1)) * (rng.random() < ANY_HEADING)
     headings = first + (headings - headings[:, :1]) * turning

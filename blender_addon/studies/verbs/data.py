@@ -21,7 +21,8 @@ from ...verbs.movers import find_movers, flatten
 from ...verbs.naming import leading_roles
 
 LEFT_OUT = ("block",)  # recorded, but not one of the paper's 62
-SWEEP = 0.6  # radians a sample, which a hand seldom manages
+SWEEP = 1.2  # radians a sample, which a hand seldom manages
+ROUNDING = 0.025  # radians: test.csv has two decimals
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,15 +66,19 @@ def read_test_split(path: Path) -> list[Example]:
 
 
 def unswept(angles: np.ndarray) -> np.ndarray:
-    """Unwrap angles that were resampled while wrapped, and so sweep the long way from 2π to 0."""
+    """Unwrap angles that were resampled while wrapped, and so sweep the long way between 2π and 0."""
     steps = np.diff(angles)
+    # A sweep is quick or, where it crossed a pause in the recording, perfectly even.
+    even = np.pad(abs(np.diff(steps)) < ROUNDING, 1)
+    suspect = (abs(steps) > SWEEP) | even[1:] | even[:-1]
     for sign in (1, -1):
-        for start, stop in runs(sign * steps > SWEEP):
+        for start, stop in runs(suspect & (sign * steps > ROUNDING / 2)):
             sweep = slice(max(start - 1, 0), stop + 1)
             along = np.maximum(sign * steps[sweep], 0)
-            if along.sum() > np.pi:
+            core = along[1:-1] if len(along) > 2 else along
+            if along.sum() > np.pi and (along.max() > SWEEP or np.ptp(core) < ROUNDING):
                 steps[sweep] -= sign * 2 * np.pi * along / along.sum()
-    return angles[0] + np.append(0, np.cumsum(steps))
+    return angles[0] + np.pad(np.cumsum(steps), (1, 0))
 
 
 def read_gold(path: Path) -> dict[str, list[str]]:

@@ -61,7 +61,7 @@ def fit_recogniser(sketches: Sequence[Sketch], verbs: Sequence[str], seed: int =
         networks.append(judges.fit_network(seen_views, labels[seen], len(names), rng))
         trial = {**arrays, **_fit_measures(inputs[:, seen], labels[seen], len(names), rng)}
         judge = Recogniser({**trial, **_stacked(networks[-1:])})
-        votes[:, unseen] = judge.votes([sketches[index] for index in unseen], measures[0, unseen])
+        votes[:, unseen] = judge.votes([sketches[index] for index in unseen.tolist()], measures[0, unseen])
 
     arrays |= _fit_measures(inputs, labels, len(names), rng) | _stacked(networks)
     arrays["trust"] = _fit_trust(votes, labels[:count])

@@ -65,7 +65,7 @@ def fit_network(views: Views, labels: np.ndarray, classes: int, rng: np.random.G
     batches = order[: len(order) // BATCH * BATCH].reshape(-1, BATCH)
     usual = np.zeros((2, 2 * sum(WIDTHS)), np.float32)
     for step, batch in enumerate(batches, 1):
-        seen = [_window(views[rng.integers(len(views))][index], rng) for index in batch]
+        seen = [_window(views[int(rng.integers(len(views)))][index], rng) for index in batch.tolist()]
         gradients, statistics = network_gradients(weights, seen, labels[batch], rng)
         usual += (statistics - usual) * max(0.03, 1 / step)
         done = step / len(batches)

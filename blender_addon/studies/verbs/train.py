@@ -90,7 +90,7 @@ def with_frequencies(model: Model, stories: Iterable[Sequence[str]]) -> Model:
 
 def save_model(model: Model, path: Path) -> None:
     with whole_file(path) as partial:
-        np.savez(partial, **stored_arrays(model))  # type: ignore[arg-type]
+        np.savez(partial, **stored_arrays(model))
         load_model(partial)
 
 

@@ -8,7 +8,7 @@ from bpy.props import PointerProperty, StringProperty
 from ..lanes import LANE_SOURCES
 from . import operators, panel, shown
 
-MENUS = (
+MENUS: Any = (
     (bpy.types.TOPBAR_MT_file_import, operators.draw_import),
     (bpy.types.TOPBAR_MT_file_export, operators.draw_export),
 )

@@ -41,17 +41,7 @@ class IntentionalityVerbs(bpy.types.PropertyGroup):
 
 
 class INTENTIONALITY_UL_actions(Rows, bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        _data: Any,
-        _item: Any,
-        _icon: Any,
-        _owner: Any,
-        _name: Any,
-        index: Any = 0,
-    ) -> None:
+    def draw_row(self, context: Any, layout: Any, index: int) -> None:
         action = _actions(context.scene)[index]
         row = layout.row(align=True)
         swatch(row, shown.colour(action.verb))
