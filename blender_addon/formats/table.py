@@ -16,7 +16,7 @@ from .. import limits
 from ..errors import InputError
 from .numbers import parse_numbers
 
-MAX_ROWS = 5_000_000  # about 2 GB while they are text
+MAX_ROWS = 5_000_000  # a million take 0.5 GB while they are text
 HEADER_SEARCH_LINES = 50  # titles and notes above the header
 LONGEST_LINE = 100_000  # characters, among those: thousands of columns
 _SEPARATORS = ",;\t| "
@@ -156,7 +156,7 @@ def _find_header(
 
 
 def _with_units_row(header: _Header, head: list[str], units: Collection[str]) -> _Header:
-    """Lab exports put the units on a row of their own, under the headings, with dashes where there are none."""
+    """Lab exports put the units on a row under the headings, with dashes where there are none."""
     for _, last, cells in islice(_rows_of(head[header.line :], header.separator), 1):
         words = dict(enumerate(cell.strip("()[]").lower() for cell in cells))
         named = {name: words[place] for name, place in header.places.items() if words.get(place) in units}

@@ -84,11 +84,11 @@ def _results(jobs: list[Job], args: argparse.Namespace) -> Generator[Any, None, 
 
 
 def _runs_here(job: Job, args: argparse.Namespace) -> bool:
-    """The open scene must. A lone table or JSON file can, since its reader neither crashes nor chatters."""
+    """The open scene must. A lone file that needs no Blender can, which spares starting a process."""
     if job.path is None:
         return True
     needs_worker = args.scheduler or args.timeout or args.save or args.video
-    return not needs_worker and kind_of(job.path) not in (Kind.BLENDER, Kind.VIDEO)
+    return not needs_worker and kind_of(job.path) is not Kind.BLENDER
 
 
 def _usual_timeout(job: Job) -> float:
