@@ -55,7 +55,7 @@ def slot_of(player: Any) -> Any:
 
 def object_slots(action: Any) -> list[tuple[Any, list[Any]]]:
     """Each part of an action that is for an object, and its F-curves."""
-    kinds = ("OBJECT", "UNSPECIFIED")
+    kinds = ("OBJECT", "UNSPECIFIED", "")  # an action has no kind until something plays it
     if not HAS_SLOTS:
         return [(None, list(action.fcurves))] if action.id_root in kinds else []
     return [(bag.slot, list(bag.fcurves)) for bag in _bags(action) if bag.slot.target_id_type in kinds]

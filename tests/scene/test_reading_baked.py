@@ -188,3 +188,12 @@ def test_a_negated_quaternion_key_turns_nothing(scene):
         if curve.data_path == 'pose.bones["hips"].rotation_quaternion':
             curve.keyframe_points[5].co.y *= -1
     np.testing.assert_allclose(pose_matrices(scene, rig, range(1, 13)), before, atol=1e-6)
+
+
+def test_written_keys_can_go_in_a_channel_group(scene):
+    obj = add_object("Keyed")
+    curves = keys.new_action(obj, "Action")
+    for path in ("location", "scale"):
+        keys.write_keys(curves, path, np.arange(2), np.ones((2, 3)), group="Both")
+    (group,) = compat.playing_groups(obj.animation_data)
+    assert (group.name, len(group.channels)) == ("Both", 6)
