@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import ExitStack, contextmanager
 from itertools import groupby
 from pathlib import Path
@@ -76,7 +76,7 @@ def _prepare(editor: Any, analysis: Analysis, size: tuple[int, int]) -> None:
 
 
 @contextmanager
-def _staged(scene: Any, analysis: Analysis, size: tuple[int, int]) -> Iterator[playback.Seek]:
+def _staged(scene: Any, analysis: Analysis, size: tuple[int, int]) -> Generator[playback.Seek]:
     """The user's own scene is rendered, since a copy would lose its simulations."""
     render = scene.render
     settings = [

@@ -1,6 +1,6 @@
 """A camera for a scene that has none."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 from typing import Any
 
@@ -17,7 +17,7 @@ LENS = 70.0  # mm
 
 
 @contextmanager
-def temporary_camera(scene: Any, analysis: Analysis) -> Iterator[None]:
+def temporary_camera(scene: Any, analysis: Analysis) -> Generator[None]:
     """Make the scene look, from one place, at everywhere that its agents go."""
     objects = store.objects_by_name(scene)
     sizes = [max(objects[agent.name].dimensions) for agent in analysis.agents if agent.name in objects]

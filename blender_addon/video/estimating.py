@@ -1,6 +1,7 @@
 """Run the estimator's process, and keep the keypoints that it finds."""
 
 import hashlib
+import importlib
 import os
 import subprocess
 import tempfile
@@ -17,6 +18,8 @@ from . import environment
 from .estimator import BAD_INPUT
 
 KEEP_SECONDS = 90 * 24 * 3600  # since the last use; a minute of one person takes 1.3 MB
+
+NEEDED_NEXT = ("scipy.linalg", "scipy.ndimage")  # loaded while the estimator works, and not after it
 
 Progress = Callable[[float], None]  # told the share that is done; it may raise to stop the work
 
@@ -52,6 +55,8 @@ def run_estimator(job: str, *paths: Path, progress: Progress | None = None) -> N
         ) as process,
     ):
         try:
+            for module in NEEDED_NEXT:
+                importlib.import_module(module)
             for line in process.stdout or ():
                 done, total = map(int, line.split())
                 limits.check_size(max(done, total))

@@ -1,5 +1,6 @@
 """From keypoints to a clip and its camera. Each shot gets a world of its own, with the floor at about 0."""
 
+from bisect import bisect
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,7 +15,7 @@ from ..motion.clip import Body, Clip, Gap
 from ..motion.signals import runs
 from . import joints as figure
 from .camera import Camera, steadied_camera
-from .lifting import Sighting, lift, sighting, trust_in
+from .lifting import SKIPPED, Sighting, lift, sighting, trust_in
 from .up import levelling
 
 LONGEST_BRIDGE = 0.5  # s; a whole fall could hide in a longer gap
@@ -41,13 +42,15 @@ class _Lifted:
 def reconstruct(keypoints: Keypoints, source: str) -> Footage:
     fps, count = keypoints.fps, keypoints.frame_count
     by_shot: dict[int, list[Sighting]] = defaultdict(list)
+    stops = [*keypoints.cuts, count]
     for track in keypoints.tracks:
-        by_shot[int(np.searchsorted(keypoints.cuts, track.frames[0], "right"))] += _sightings(track, fps)
+        shot = bisect(stops, track.frames[0])
+        by_shot[shot] += _sightings(track, fps, stops[shot])
     if not any(by_shot.values()):
-        raise InputError("No one is seen in this video. People must be at least a fifth of the picture tall")
+        raise InputError("No one is seen in this video, or only too small or too briefly")
     camera = steadied_camera(keypoints)
     lifted: list[_Lifted] = []
-    for shot, (start, stop) in enumerate(pairwise([0, *keypoints.cuts, count])):
+    for shot, (start, stop) in enumerate(pairwise([0, *stops])):
         edges = keypoints.lines.get(start, np.zeros((0, 2, 2)))
         camera.rotations[start:stop] = (
             levelling(edges, start, by_shot[shot], camera) @ camera.rotations[start:stop]
@@ -67,13 +70,18 @@ def reconstruct(keypoints: Keypoints, source: str) -> Footage:
     return Footage(Clip(bodies, fps, count, cuts=tuple(keypoints.cuts), source=source), camera)
 
 
-def _sightings(track: Track, fps: float) -> list[Sighting]:
+def _sightings(track: Track, fps: float, shot_stop: int) -> list[Sighting]:
     """The track, split where it cannot be bridged."""
-    steps = np.diff(track.frames, prepend=track.frames[0] - 1)
-    breaks = np.flatnonzero(steps - 1 > LONGEST_BRIDGE * fps).tolist()
-    recognisable = (trust_in(track.confidence) > 0) * np.median(steps) / fps
-    parts = (slice(*ends) for ends in pairwise([0, *breaks, len(steps)]))
-    return [sighting(track, part) for part in parts if recognisable[part].sum() >= SHORTEST_SIGHTING]
+    brief = max(int(SKIPPED * fps), 1)
+    steps = np.diff(track.frames, append=shot_stop)
+    recognisable = (trust_in(track.confidence) > 0) * np.minimum(steps, brief) / fps
+    ends = track.frames + np.where(steps <= brief, steps, 1)
+    breaks = np.flatnonzero(steps[:-1] - 1 > LONGEST_BRIDGE * fps) + 1
+    return [
+        sighting(track, slice(start, stop), ends[stop - 1], fps)
+        for start, stop in pairwise([0, *breaks, len(steps)])
+        if recognisable[start:stop].sum() >= SHORTEST_SIGHTING
+    ]
 
 
 def _cast(lifted: list[_Lifted]) -> list[list[_Lifted]]:

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +43,7 @@ def write_plain(source: Path, path: Path, progress: Progress | None = None) -> N
     _redraw(source, {}, path, progress)
 
 
-def _redraw(source: Path, arrays: dict[str, np.ndarray], path: Path, progress: Progress | None) -> None:
+def _redraw(source: Path, arrays: dict[str, Any], path: Path, progress: Progress | None) -> None:
     with tempfile.TemporaryDirectory() as folder, whole_file(path) as partial:
         marks = Path(folder, "marks.npz")
         np.savez(marks, **arrays)

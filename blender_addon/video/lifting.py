@@ -18,6 +18,7 @@ from .smoothing import held, steady
 DOUBTFUL, CLEAR = 0.45, 0.75  # mean confidence of a pose's better half: nonsense, and right
 GUESSED = 0.05  # the weight of a joint that is hidden or outside the picture
 NETWORK_LEAN = 0.16  # m nearer for each m higher: the network tips people 9° against the walls round them
+SKIPPED = 0.1  # s between two poses; up to this, the estimator saved time and did not lose the person
 DISTANCES = (0.5, 200.0)  # m
 DISTANCE_BLUR = 0.15  # s; a body cannot change its distance as fast as its estimate does
 SHAPE_BLUR = 0.08  # s, for depth within the body
@@ -49,23 +50,22 @@ def trust_in(confidence: np.ndarray) -> np.ndarray:
     return np.clip((better_half - DOUBTFUL) / (CLEAR - DOUBTFUL), 0, 1)
 
 
-def sighting(track: Track, part: slice) -> Sighting:
-    seen = track.frames[part]
-    frames = np.arange(seen[0], seen[-1] + 1)
-    confidence = np.zeros((len(frames), len(figure.NAMES)))
-    confidence[seen - seen[0]] = figure.with_trunk(track.confidence[part])
-    pixels = (
-        track.pixels[part]
-        if track.metres is not None
-        else _completed(track.pixels[part], track.confidence[part])
-    )
-    pixels, metres = (
-        None if values is None else _interpolated(figure.with_trunk(values), seen, frames)
-        for values in (pixels, None if track.metres is None else track.metres[part])
-    )
-    if metres is not None:
+def sighting(track: Track, part: slice, stop: int, fps: float) -> Sighting:
+    """Part of the track, with its last pose held up to the frame `stop`."""
+    seen, pixels, confidence = track.frames[part], track.pixels[part], track.confidence[part]
+    frames = np.arange(seen[0], stop)
+
+    def filled(values: np.ndarray) -> np.ndarray:
+        return _interpolated(figure.with_trunk(values), seen, frames)
+
+    steps = np.diff(seen, append=stop)
+    is_known = np.repeat(steps <= SKIPPED * fps, steps) | np.isin(frames, seen)
+    if track.metres is None:
+        pixels, metres = _completed(pixels, confidence), None
+    else:
+        metres = filled(track.metres[part])
         metres[..., 2] -= NETWORK_LEAN * metres[..., 1]
-    return Sighting(frames, pixels, confidence, metres)
+    return Sighting(frames, filled(pixels), filled(confidence) * is_known[:, None], metres)
 
 
 def _interpolated(values: np.ndarray, known: np.ndarray, wanted: np.ndarray) -> np.ndarray:

@@ -53,7 +53,7 @@ def _rooms(planes: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndar
     rooms = np.stack([first, second, np.cross(first, second)], axis=1)
     fits = np.exp(-0.5 * (np.abs(rooms @ planes.T).min(axis=1) / EDGE_DOUBT) ** 2)
     fits[np.arange(TRIES), picks] = 0  # any three edges fit some room
-    support = fits @ weights * (lengths(second) > 0.5)
+    support = fits @ weights * (np.linalg.det(rooms) > 0.5)  # one edge, picked twice, gives no axis
     best = np.argsort(-support)[:KEPT]
     return rooms[best], support[best]
 

@@ -11,17 +11,17 @@ import numpy as np
 FOCAL = 272
 
 
-def write(name, pictures, times=None, rotation=0, **options):
+def write(name, pictures, times=None, rotation=0, rate=30, **options):
     with av.open(str(Path(sys.argv[2], name)), "w", options=options) as file:
         height, width = pictures[0].shape[:2]
         stream = file.add_stream(
-            "libx264", 30, {"preset": "ultrafast", "crf": "18"}, width=width, height=height
+            "libx264", rate, {"preset": "ultrafast", "crf": "18"}, width=width, height=height
         )
         if rotation:
             stream.set_display_rotation(rotation)
         for index, picture in enumerate(pictures):
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), format="rgb24")
-            frame.pts, frame.time_base = times[index] if times else index, Fraction(1, 30)
+            frame.pts, frame.time_base = times[index] if times else index, Fraction(1, rate)
             file.mux(stream.encode(frame))
         file.mux(stream.encode())
 
@@ -45,6 +45,8 @@ write(
     + [picture[20:, 30:][::-1, ::-1].repeat(2, 0).repeat(2, 1)[:240, :320] for picture in walk[:5]]
     + walk[20:],
 )
+write("jump.mp4", frames[30:50] + frames[130:150])
+write("fast.mp4", [picture for picture in fall for _ in range(2)], rate=60)
 write("tilting.mp4", [tilted(picture, np.interp(i, [15, 30], [-5, 9])) for i, picture in enumerate(walk)])
 write(
     "two.mp4",

@@ -28,15 +28,16 @@ def footage(data, tmp_path_factory):
         yield folder
 
 
-@pytest.mark.parametrize("name", ["fall.mp4", "rotated.mp4", "variable.mp4"])
+@pytest.mark.parametrize("name", ["fall.mp4", "rotated.mp4", "variable.mp4", "fast.mp4"])
 def test_the_fall_starts_on_time_however_a_phone_stored_it(footage, name):
     analysis = analyze(video.read_video(footage / name))
     (agent,) = analysis.agents
     onset = np.argmax(agent.labels() == Label.NON_INTENTIONAL) / analysis.fps
     assert agent.verdict == Label.NON_INTENTIONAL
+    assert Label.UNKNOWN not in agent.labels()
     assert onset == pytest.approx(2.73 - 65 / 30, abs=0.3)
     _, shown = prepare_import(footage / name, 30, lambda _: None)
-    assert (shown == footage / name) == (name == "fall.mp4")
+    assert (shown == footage / name) == (name in ("fall.mp4", "fast.mp4"))
 
 
 def test_two_people_are_judged_apart(footage):
@@ -54,6 +55,12 @@ def test_a_tilting_camera_is_compensated(footage):
 
 def test_cuts_are_found(footage):
     assert video.read_video(footage / "cut.mp4").cuts == (20, 25)
+
+
+def test_a_jump_cut_from_standing_to_lying_in_one_room_is_no_fall(footage):
+    clip = video.read_video(footage / "jump.mp4")
+    assert clip.cuts == (20,)
+    assert analyze(clip).verdict == Label.INTENTIONAL
 
 
 @pytest.mark.parametrize("name", ["empty.mp4", "short.mp4", "short_stream.mp4", "short.mkv"])

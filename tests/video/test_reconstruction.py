@@ -138,4 +138,7 @@ def test_any_keypoints_give_finite_bodies(read, seed):
         joints = random.choice([0, 1, 1000]) * random.normal(size=(15, 6))
         joints[:, 2] = np.maximum(random.random(15) > 0.2, seed % 3 == 0)
         record["people"]["0"] = joints[:, : 3 if seed % 2 else 6].tolist()
-    assert np.isfinite(read(records).clip.bodies[0].positions).all()
+    records[1]["lines"] = random.uniform(0, 480, (seed, 4)).repeat(3, axis=0).tolist()
+    footage = read(records)
+    assert np.isfinite(footage.clip.bodies[0].positions).all()
+    np.testing.assert_allclose(np.linalg.det(footage.camera.rotations), 1)

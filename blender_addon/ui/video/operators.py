@@ -23,6 +23,7 @@ HOW_TO_GET_IT = f"To get the pose estimator, run once: blender -c {SET_UP_COMMAN
 class _WithFile(Stepped):
     """The file browser ends by calling `execute`, so that is where a click starts its steps."""
 
+    properties: Any
     is_clicked = False
 
     def execute(self, context: Any) -> Any:
@@ -69,7 +70,7 @@ class INTENTIONALITY_OT_import_video(_WithFile, bpy.types.Operator, ImportHelper
         from ...video import environment
         from ...video.importing import prepare_import
 
-        source = Path(bpy.path.abspath(self.filepath))
+        source = Path(bpy.path.abspath(self.properties.filepath))
         source = source.parent if source.name.lower().endswith("_keypoints.json") else source
         if not source.exists():
             raise InputError(f"There is no file {source}")
@@ -125,8 +126,11 @@ class INTENTIONALITY_OT_review_video(_WithFile, bpy.types.Operator, ExportHelper
     def steps(self, context: Any) -> Generator[float, None, Any]:
         from ...scene.review import review_video_steps
 
-        scene, path = context.scene, Path(bpy.path.ensure_ext(bpy.path.abspath(self.filepath), ".mp4"))
-        if not self.is_clicked and self.check_existing and path.exists():
+        scene, path = (
+            context.scene,
+            Path(bpy.path.ensure_ext(bpy.path.abspath(self.properties.filepath), ".mp4")),
+        )
+        if not self.is_clicked and self.properties.check_existing and path.exists():
             raise InputError(f"{path} exists. Pass check_existing=False to replace it")
         watcher.check(scene)
         if stale := watcher.stale_agents(scene):

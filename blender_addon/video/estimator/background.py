@@ -1,5 +1,6 @@
 """What the background tells of the camera: its cuts, its movement and its tilt."""
 
+from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,7 +15,9 @@ STILL = 0.5  # smaller shifts add up against the same reference picture until th
 REFERENCE_LIFE = 30  # frames, after which light and people have changed too much
 ROUND_TRIP = 1.0  # how well a corner must be followed there and back
 PARALLAX = 0.15  # the share of the shift that a turn or zoom may leave unexplained
-CUT_LIKENESS = 0.6  # correlation with the frame before; within a shot it is about 0.99
+# A picture's change is 1 less its correlation with the frame before. Within a shot it is under 0.05.
+CUT, NOISE = 0.4, 0.001
+JUMP, JUMP_MEMORY = 8, 6  # a cut that keeps the room: this many times the change of any of these last frames
 UNCHANGED = 0.9995  # correlation above which the camera cannot have moved by STILL
 MAX_LINES, MIN_LINE = 60, 0.08  # of the longer side
 
@@ -29,6 +32,7 @@ class Background:
         self._reference = np.zeros(self._small[::-1], np.uint8)
         self._corners = np.zeros((0, 2), np.float32)
         self._age = 0
+        self._changes: deque[float] = deque(maxlen=JUMP_MEMORY)
 
     def observe(self, image: np.ndarray, people: Iterable[np.ndarray]) -> dict[str, Any]:
         """This frame's camera fields for the keypoints file. `people` are joints, from 0 to 1."""
@@ -36,7 +40,14 @@ class Background:
         previous, self._previous = self._previous, grey
         fields: dict[str, Any] = {"cut": True}
         if previous is not None:
-            fields = {} if _likeness(self._reference, grey) > UNCHANGED else self._movement(previous, grey)
+            change = 1 - _likeness(previous, grey)
+            fields = {} if _likeness(self._reference, grey) > UNCHANGED else self._movement(grey, change)
+            is_jump = len(self._changes) == JUMP_MEMORY and change > JUMP * (max(self._changes) + NOISE)
+            if is_jump and (
+                not fields or change > CUT / 2
+            ):  # a pan that sets off is a jump too, but a mild one
+                fields = {"cut": True}
+            self._changes.append(change)
         self._age += 1
         if fields or self._age > REFERENCE_LIFE:
             self._remember(grey, people)
@@ -48,10 +59,10 @@ class Background:
         self._corners = np.zeros((0, 2), np.float32) if corners is None else corners.reshape(-1, 2)
         self._reference, self._age = grey, 0
 
-    def _movement(self, previous: np.ndarray, grey: np.ndarray) -> dict[str, Any]:
+    def _movement(self, grey: np.ndarray, change: float) -> dict[str, Any]:
         before, after = self._follow(grey)
         if len(before) < max(MIN_CORNERS, len(self._corners) // 4):
-            if _likeness(previous, grey) < CUT_LIKENESS:
+            if change > CUT:
                 return {"cut": True}
             # A bare backdrop shows no movement; corners that are lost all at once were smeared by it.
             return {"unsteady": True} if len(self._corners) >= 2 * MIN_CORNERS else {}

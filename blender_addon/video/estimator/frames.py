@@ -1,7 +1,6 @@
 """A video file as upright pictures on an even clock."""
 
 from collections.abc import Iterator
-from itertools import chain, pairwise
 
 import av
 import numpy as np
@@ -37,17 +36,20 @@ class Video:
 
     def frames(self) -> Iterator[av.VideoFrame]:
         """The nearest frame to each tick of `fps`, so a variable-rate file repeats some and drops others."""
-        tick, last = 0, 0.0
-        for index, ((time, frame), following) in enumerate(pairwise(chain(self._timed(), [None]))):
-            last = time + 1 / self.fps
+        tick, last, shown = 0, 0.0, None
+        for index, (time, frame) in enumerate(self._timed()):
             self.is_plain &= not frame.rotation and abs(time * self.fps - index) < 1
-            while tick / self.fps < (time + (following[0] if following else last)) / 2:
-                yield frame
+            while shown is not None and tick / self.fps < (last + time) / 2:
+                yield shown
                 tick += 1
-        if not tick or last < self.seconds - MISSING_END:
+            last, shown = time, frame
+        # A screen recording may hold its last frame for long.
+        held = float(shown.duration * shown.time_base) if shown and shown.duration else 0.0
+        if shown is None or last + max(1 / self.fps, held) < self.seconds - MISSING_END:
             raise UnreadableVideoError(
                 f"The video is cut short: it ends at {last:.1f} of {self.seconds:.1f} s"
             )
+        yield shown
 
     def _timed(self) -> Iterator[tuple[float, av.VideoFrame]]:
         first, time = None, 0.0

@@ -44,5 +44,6 @@ def _line(frame: Frame, scale: float) -> dict[str, Any]:
     people = {
         number: np.column_stack([pose.pixels * scale, pose.confidence, pose.metres]).round(3).tolist()
         for number, pose in frame.poses.items()
+        if number not in frame.skipped
     }
     return {**frame.fields, "people": people}

@@ -54,7 +54,7 @@ class Silhouettes:
 class Room:
     def __init__(self, fps: float) -> None:
         self._fps = fps
-        self._empty = self._latest = self._known = self._clear_for = np.zeros(0)
+        self._empty = self._latest = self._known = self._clear_for = np.zeros(0, np.uint8)
         self._scale = 1.0
 
     def silhouettes(self, image: np.ndarray, camera_moved: bool) -> Silhouettes:

@@ -21,6 +21,8 @@ LOOK_BACK = 1.0  # s of pictures that are kept, to follow a newcomer backwards
 PATIENCE = 3.0  # s for which a lost person is looked for where they were last seen
 # Degrees and scale. A body that tips over soon leaves the crop that was made for the frame before.
 RETRIES = ((0, 1.3), (60, 1.1), (-60, 1.1), (120, 1.1), (-120, 1.1), (180, 1.1))
+CALM = 0.3  # region sides a second, or about 0.7 m/s: slower joints are looked at on every other frame
+CALM_RATE = 11.0  # Hz, the least that this may leave
 RETRY_EVERY = 3  # frames, while a pose is unclear
 SAME_PERSON = 0.1  # of a region's side: poses whose joints are this close on average are one person's
 SILHOUETTE_AREAS = (0.3, 5.0)  # against the last clear pose: a smaller is a leftover, a larger is the light
@@ -33,6 +35,7 @@ class Frame:
     image: np.ndarray
     fields: dict[str, Any]  # for the keypoints file
     poses: dict[int, Pose] = field(default_factory=dict)
+    skipped: set[int] = field(default_factory=set)  # people whose pose is only that of the frame before
     silhouettes: Silhouettes = field(init=False)
 
 
@@ -41,6 +44,8 @@ class Person:
     number: int
     pose: Pose  # the latest
     missed: int = 0  # frames since the network last found them
+    seen_at: int = 0  # on the tracker's clock
+    is_calm: bool = False
     area: float = 0.0  # within their joints, when the pose was last clear
 
 
@@ -80,13 +85,18 @@ class Tracker:
         self.people, self._since_search = [], np.inf
 
     def _follow(self, person: Person, frame: Frame) -> None:
+        if person.is_calm and person.seen_at == self._clock - 1 and self._fps >= 2 * CALM_RATE:
+            frame.poses[person.number] = person.pose
+            frame.skipped.add(person.number)
+            return
         region = person.pose.region
         pose = None if person.missed else self._look(frame, region)
         if pose is None or (pose.quality < CLEAR and self._clock % RETRY_EVERY == 0):
             other = self._look(frame, region.turned(*next(self._retries)))
             if other and (pose is None or other.quality > pose.quality + BETTER):
                 pose = other
-        if pose:
+        # Among others, an unclear pose is often one person's head on another's legs.
+        if pose and (pose.quality >= CLEAR or not person.missed or len(self.people) == 1):
             self._take_up(person, pose)
         else:
             person.missed += 1
@@ -96,7 +106,9 @@ class Tracker:
         """Press the last pose into the box of the silhouette that it touches."""
         last = person.pose
         box, area = frame.silhouettes.box(last.pixels)
-        if SILHOUETTE_AREAS[0] * person.area < area < SILHOUETTE_AREAS[1] * person.area:
+        others = (other.pose.pixels.mean(axis=0) for other in self.people if other is not person)
+        is_shared = any(((box[0] < middle) & (middle < box[1])).all() for middle in others)
+        if not is_shared and SILHOUETTE_AREAS[0] * person.area < area < SILHOUETTE_AREAS[1] * person.area:
             centre, size = box.mean(axis=0), np.ptp(box, axis=0)
             shares = (last.pixels - last.pixels.min(axis=0)) / (np.ptp(last.pixels, axis=0) + 1e-6) - 0.5
             pose = replace(
@@ -150,7 +162,9 @@ class Tracker:
 
     def _take_up(self, person: Person, pose: Pose) -> None:
         *earlier, frame = self._recent
-        person.pose, person.missed = pose, 0
+        moved = np.linalg.norm(pose.pixels - person.pose.pixels, axis=1).mean() / pose.region.side
+        person.is_calm = pose.quality >= CLEAR and moved < CALM * (self._clock - person.seen_at) / self._fps
+        person.pose, person.missed, person.seen_at = pose, 0, self._clock
         frame.poses[person.number] = pose
         if pose.quality < CLEAR:
             return
