@@ -42,6 +42,7 @@ class Body:
     skeleton: Skeleton | None = None
     mass_model: str = "point mass"  # shown to the user
     gaps: tuple[Gap, ...] = ()
+    held: tuple[int, int] = (1, 0)  # once twos are smoothed: frames to a pose, and the index of one real pose
 
     @property
     def is_character(self) -> bool:

@@ -104,7 +104,9 @@ def smooth_holds(body: Body, fps: float) -> Body:
     if not keep.all():
         for jump in _teleports(step[changes - 1] * fps / 2, body_size(body)):
             keep[changes[max(jump - 1, 0)] : changes[jump]] = True
-        body = _through(body, np.flatnonzero(keep))
+        usual = int(np.bincount(np.diff(changes)[stepped & brief]).argmax())
+        held = (usual, int(changes[:-1][stepped & brief][0]))
+        body = replace(_through(body, np.flatnonzero(keep)), held=held)
     if blocked and not (moves & ~lone).any():
         blocked = [replace(blocked[0], start=0, stop=len(keep))]
     return replace(body, gaps=(*blocked, *body.gaps)) if blocked else body

@@ -18,7 +18,7 @@ def spans(body, **settings):
 def test_motion_held_on_twos_or_threes_is_restored(exposure):
     body = smooth_holds(rigid_body("Ball", THROW[np.arange(48) // exposure * exposure]), 24)
     assert body.centre[:44] == pytest.approx(THROW[:44], abs=0.02)
-    assert not body.gaps
+    assert (body.held, body.gaps) == ((exposure, exposure), ())
 
 
 def test_a_pause_is_not_a_held_pose():
