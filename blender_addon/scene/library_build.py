@@ -11,7 +11,7 @@ from ..motion.retarget.channels import rotation_property
 from ..motion.retarget.options import Options, RootMotion
 from ..motion.retarget.rig import Rig
 from . import library, store
-from .library_source import LibraryClip
+from .library_clip import LibraryClip
 from .retarget import actions
 from .retarget.rig import ensure_root, read_rig
 

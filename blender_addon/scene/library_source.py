@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,25 +12,15 @@ import numpy as np
 from ..errors import InputError
 from ..intent.analysis import analyze
 from ..intent.corrections import with_segments
-from ..intent.result import AgentResult, Analysis
+from ..intent.result import AgentResult
 from ..motion.clip import Clip
 from ..motion.retarget.options import Options
 from ..motion.retarget.rig import Rig
-from ..motion.retarget.solve import Retargeted, retarget
+from ..motion.retarget.solve import retarget
 from ..motion.signals import sample
 from .corrections import corrected
+from .library_clip import LibraryClip
 from .retarget.actions import FIRST_FRAME
-
-
-@dataclass(frozen=True, eq=False)
-class LibraryClip:
-    name: str  # for its action
-    title: str  # the part of the name that says what it shows
-    identity: str  # the same for the same take of the same download, wherever that is kept
-    path: str
-    analysis: Analysis  # of the source, so that the character's proportions cannot change the verdict
-    labels: AgentResult  # on the action's frames
-    keys: Retargeted
 
 
 def prepare_clips(

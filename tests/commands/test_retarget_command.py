@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 
 import bpy
 import numpy as np
@@ -58,6 +59,14 @@ def test_wrong_usage_exits_2_and_touches_nothing(tmp_path, capfd, arguments, com
     assert command("retarget", *arguments.split()) == 2
     assert complaint in capfd.readouterr().err
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == dict.fromkeys(names, "mine")
+
+
+@pytest.mark.slow
+def test_a_job_and_its_result_can_pass_through_a_cluster_without_loading_blender():
+    modules = "intentionality.batch.retargeting, intentionality.scene.library_clip"
+    subprocess.run(
+        [sys.executable, "-c", f"import sys, {modules}; assert 'bpy' not in sys.modules"], check=True
+    )
 
 
 @pytest.mark.slow
