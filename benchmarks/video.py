@@ -42,6 +42,12 @@ with av.open(sys.argv[2], "w") as out:
             out.mux(stream.encode(av.VideoFrame.from_ndarray(frame, format="rgb24")))
     out.mux(stream.encode())
 """
+MEDIAPIPE = """
+import cv2, mediapipe, sys
+capture, pose = cv2.VideoCapture(sys.argv[1]), mediapipe.solutions.pose.Pose()
+while (frame := capture.read()[1]) is not None:
+    pose.process(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB))
+"""
 
 
 def rows_of(path: Path) -> list[dict[str, str]]:
@@ -117,8 +123,8 @@ def renders(count: int, skip: int) -> None:
     print_table(["Camera height", "Source is an accident", "Source is meant", "Balanced agreement"], table)
 
 
-def timed(*command: str | Path) -> tuple[float, float]:
-    """Seconds, and the peak megabytes of its largest process, with nothing cached."""
+def timed(*command: str | Path) -> tuple[float, float, float]:
+    """Seconds, processor seconds and the peak megabytes of its largest process, with nothing cached."""
     with tempfile.TemporaryDirectory() as cache:
         places = {"INTENTIONALITY_CACHE": cache, "INTENTIONALITY_ESTIMATOR": str(environment.folder().parent)}
         start = time.perf_counter()
@@ -127,10 +133,10 @@ def timed(*command: str | Path) -> tuple[float, float]:
         )
         _, status, usage = os.wait4(process.pid, 0)
         assert status == 0, command
-        return time.perf_counter() - start, usage.ru_maxrss / 1024
+        return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def speed() -> None:
+def speed(mediapipe: Path | None) -> None:
     environment.set_up()
     table = []
     with tempfile.TemporaryDirectory() as folder:
@@ -146,20 +152,45 @@ def speed() -> None:
                 path,
                 environment.networks(),
             )
-            command = (Path(sys.executable).with_name("intentionality"), "evaluate", path)
-            alone, _ = min(timed(*estimator, Path(folder, "keypoints.jsonl")) for _ in range(tries))
-            whole, memory = min(timed(*command) for _ in range(tries))
-            table.append(
-                [name, f"{alone:.2f} s", f"{whole:.2f} s", f"{whole / alone:.2f}", f"{memory:.0f} MB"]
-            )
-    print_table(["Video", "Estimator alone", "evaluate", "Ratio", "Peak memory"], table)
+            commands = {
+                "estimator alone": (*estimator, Path(folder, "keypoints.jsonl")),
+                "evaluate": (Path(sys.executable).with_name("intentionality"), "evaluate", path),
+                **({"MediaPipe alone": (mediapipe.absolute(), "-c", MEDIAPIPE, path)} if mediapipe else {}),
+            }
+            best = {what: min(timed(*command) for _ in range(tries)) for what, command in commands.items()}
+            table += [
+                [
+                    name,
+                    what,
+                    f"{wall:.2f} s",
+                    f"{best['evaluate'][0] / wall:.2f}",
+                    f"{cpu:.2f} s",
+                    f"{memory:.0f} MB",
+                ]
+                for what, (wall, cpu, memory) in best.items()
+            ]
+    print_table(
+        ["Video", "Run", "Time", "evaluate takes, against it", "Processor time", "Peak memory"], table
+    )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["speed"], metavar="speed|accuracy|renders")
     parser.add_argument("--clips", type=int, default=20, help="of each label to render (default: 20)")
-    parser.add_argument("--skip", type=int, default=0, help="leave out the first clips of each label")
+    parser.add_argument(
+        "--skip",
+        type=int,
+        default=12,
+        help="clips of each label to pass over (default: the 12 used in tuning)",
+    )
+    parser.add_argument(
+        "--mediapipe", type=Path, help="a Python with mediapipe 0.10.21, to time that as well"
+    )
     args = parser.parse_args()
-    for part in args.parts:
-        {"speed": speed, "accuracy": accuracy, "renders": lambda: renders(args.clips, args.skip)}[part]()
+    if "accuracy" in args.parts:
+        accuracy()
+    if "renders" in args.parts:
+        renders(args.clips, args.skip)
+    if "speed" in args.parts:
+        speed(args.mediapipe)

@@ -25,7 +25,10 @@ SHAPE_BLUR = 0.08  # s, for depth within the body
 JOINT_BLUR = 0.035  # s, for a clear joint
 FLIP = 0.3  # s, the longest that a doubtful pose stays wrong in one way
 JOLT = 0.7  # m/s: a larger change of speed within JOINT_BLUR is an impact, and not jitter
-FLOOR_MEMORY = 1.0  # s round a clear frame in which the lowest joint shows the floor
+FLOOR_MEMORY = 0.3  # s of standing over which the lowest joint shows the floor
+UPRIGHT = 1.1  # m from the lower ankle up to the neck; such a body may be on its way down some stairs
+STRAY_JOINTS, SINKING = 2, 0.05  # how many joints may be anywhere, and the m that the rest may be too low
+NEAREST = 0.5  # of the distance that was measured; a body that is lower still has fallen off something
 BELOW_CAMERA = 0.3  # m; a floor that is nearer the camera's height says nothing about distance
 BONE_TOLERANCE = 0.85  # a bone that looks no shorter than this share may just be short
 
@@ -160,14 +163,10 @@ def _depth_by_foreshortening(
 
 
 def _above_floor(joints: np.ndarray, trust: np.ndarray, fps: float) -> np.ndarray:
-    """How much nearer a doubtful body must be, for its trunk not to sink into the floor that it stood on."""
-    lowest = joints[..., 2].min(axis=1)
-    floor = held(lowest, trust**2, fps, FLOOR_MEMORY)
-    trunk = joints[:, [figure.HIPS, figure.NECK, figure.HEAD], 2].min(axis=1)
-    sinks = (floor < -BELOW_CAMERA) & (trunk < floor)
-    return held(
-        np.where(sinks, floor / np.minimum(trunk, -BELOW_CAMERA), 1),
-        np.ones(len(floor)),
-        fps,
-        DISTANCE_BLUR / 2,
-    )
+    """How much nearer a body that is down must be, not to sink into the floor that it last stood on."""
+    heights = np.sort(joints[..., 2], axis=1)
+    stands = joints[:, figure.NECK, 2] - joints[:, figure.FEET, 2].min(axis=1) > UPRIGHT
+    floor = held(heights[:, 0], trust**2 * (stands + 0.002), fps, FLOOR_MEMORY) - SINKING
+    low = np.minimum(heights[:, STRAY_JOINTS], -BELOW_CAMERA)
+    nearer = np.where(~stands & (floor < -BELOW_CAMERA), (floor / low).clip(NEAREST, 1), 1)
+    return held(nearer, np.ones(len(floor)), fps, DISTANCE_BLUR / 2)

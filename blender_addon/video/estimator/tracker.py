@@ -21,7 +21,7 @@ LOOK_BACK = 1.0  # s of pictures that are kept, to follow a newcomer backwards
 PATIENCE = 3.0  # s for which a lost person is looked for where they were last seen
 # Degrees and scale. A body that tips over soon leaves the crop that was made for the frame before.
 RETRIES = ((0, 1.3), (60, 1.1), (-60, 1.1), (120, 1.1), (-120, 1.1), (180, 1.1))
-CALM = 0.3  # region sides a second, or about 0.7 m/s: slower joints are looked at on every other frame
+CALM = 0.6  # region sides a second, or about 1.4 m/s: slower joints are looked at on every other frame
 CALM_RATE = 11.0  # Hz, the least that this may leave
 RETRY_EVERY = 3  # frames, while a pose is unclear
 SAME_PERSON = 0.1  # of a region's side: poses whose joints are this close on average are one person's
