@@ -53,11 +53,27 @@ class Keypoints:
 
 def read_keypoints(path: Path) -> Keypoints:
     limits.check_file(path)
-    with path.open("rb") as file:
-        try:
-            return _read(json.loads(line) for line in file if line.strip())
-        except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
-            raise InputError(f"Not a keypoints file, or a damaged one ({error!r})") from None
+    number = 0
+
+    def records() -> Iterator[dict[str, Any]]:
+        nonlocal number
+        with path.open(encoding="utf-8-sig") as file:
+            for line in file:
+                number += 1
+                if line.strip():
+                    yield json.loads(line)
+
+    try:
+        return _read(records())
+    except json.JSONDecodeError:
+        cause = "each line must be one JSON object"
+    except KeyError as error:
+        cause = f"{error} is missing"
+    except (TypeError, AttributeError, ArithmeticError, RecursionError):
+        cause = "a value is of the wrong kind, such as text or null for a number"
+    except ValueError as error:
+        cause = str(error)
+    raise InputError(f"Not a keypoints file, or one that is damaged by line {number}: {cause}")
 
 
 def _read(records: Iterator[dict[str, Any]]) -> Keypoints:

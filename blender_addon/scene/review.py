@@ -79,7 +79,10 @@ def _prepare(editor: Any, analysis: Analysis, size: tuple[int, int]) -> None:
 def _staged(scene: Any, analysis: Analysis, size: tuple[int, int]) -> Generator[playback.Seek]:
     """The user's own scene is rendered, since a copy would lose its simulations."""
     render = scene.render
+    # Going back to a movie format resets the encoder, so its settings are restored after that.
+    encoder = (field.identifier for field in render.ffmpeg.bl_rna.properties if not field.is_readonly)
     settings = [
+        (render.ffmpeg, {name: getattr(render.ffmpeg, name) for name in encoder}),
         (render, {"engine": "BLENDER_WORKBENCH", "resolution_x": size[0], "resolution_y": size[1]}),
         (render, {"resolution_percentage": 100, "pixel_aspect_x": 1.0, "pixel_aspect_y": 1.0}),
         (render, dict.fromkeys(("use_sequencer", "use_compositing", "use_border", "use_multiview"), False)),
@@ -113,9 +116,14 @@ def _change(stack: ExitStack, owner: Any, values: dict[str, Any]) -> None:
     """Until the stack closes. They go back in the same order, since a format resets what follows it."""
     before = {name: getattr(owner, name) for name in values if hasattr(owner, name)}
     for name in reversed(before):
-        stack.callback(setattr, owner, name, before[name])
+        stack.callback(_set, owner, name, before[name])
     for name in before:
-        setattr(owner, name, values[name])
+        _set(owner, name, values[name])
+
+
+def _set(owner: Any, name: str, value: Any) -> None:
+    if getattr(owner, name) != value:  # Blender has values that it shows, but will not take
+        setattr(owner, name, value)
 
 
 def _crosshairs(scene: Any, graph: Any, analysis: Analysis, frame: int) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The estimator's own Python environment, which keeps 400 MB of libraries out of the add-on."""
+"""The estimator's own Python environment, which keeps 470 MB of libraries out of the add-on."""
 
 import hashlib
 import os
@@ -56,7 +56,7 @@ def set_up() -> None:
 
 
 def _install() -> None:
-    print(f"Setting up the pose estimator, once (about 400 MB in {folder()})", file=sys.stderr, flush=True)
+    print(f"Setting up the pose estimator, once (about 470 MB in {folder()})", file=sys.stderr, flush=True)
     _run(sys.executable, "-I", "-m", "venv", "--clear", folder())
     pip = (python(), "-I", "-m", "pip", "--disable-pip-version-check", "--no-input")
     _run(*pip, "install", "--only-binary=:all:", *LIBRARIES)

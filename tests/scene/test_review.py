@@ -14,19 +14,16 @@ STRETCHES = ((2, Label.INTENTIONAL), (2, Label.NON_INTENTIONAL))
 
 def state(scene):
     render = scene.render
-    owners = (render, render.image_settings, render.ffmpeg, scene.display)
-    settings = [
-        {
-            p.identifier: str(getattr(o, p.identifier))
-            for p in o.bl_rna.properties
-            if not getattr(p, "array_length", 0)
-        }
-        for o in owners
-    ]
-    blocks = [
-        list(getattr(bpy.data, kind).keys()) for kind in ("objects", "meshes", "cameras", "scenes", "worlds")
-    ]
-    return settings, blocks, scene.frame_current, scene.camera, scene.objects["Rig"].pose.bones[0].location[:]
+    settings = {
+        (owner.bl_rna.identifier, field.identifier): str(getattr(owner, field.identifier))
+        for owner in (render, render.image_settings, render.ffmpeg, scene.display)
+        for field in owner.bl_rna.properties
+        if not getattr(field, "array_length", 0)
+    }
+    kinds = ("objects", "meshes", "cameras", "scenes", "worlds")
+    blocks = {kind: list(getattr(bpy.data, kind).keys()) for kind in kinds}
+    pose = scene.objects["Rig"].pose.bones[0].location[:]
+    return {**settings, **blocks, "frame": scene.frame_current, "camera": scene.camera, "pose": pose}
 
 
 @pytest.fixture
@@ -34,6 +31,7 @@ def shot(scene):
     rig = add_rig(scene)
     scene.render.resolution_x, scene.render.resolution_y = 161, 120
     compat.write_video(scene.render)
+    scene.render.ffmpeg.gopsize = 7
     scene.frame_set(7)
     rig.pose.bones[0].location.y = 9  # posed, and not keyed yet
     return scene, made_up_analysis(made_up_agent("Rig", STRETCHES, start=-1))
@@ -53,8 +51,14 @@ def test_the_video_has_the_bar_and_the_crosshair_and_the_scene_is_as_it_was(shot
 
 
 @pytest.mark.slow
-def test_cancelling_leaves_no_file_and_the_scene_as_it_was(shot, tmp_path):
+@pytest.mark.parametrize("file_format", ["FFMPEG", "OPEN_EXR"])
+def test_cancelling_leaves_no_file_and_the_scene_as_it_was(shot, tmp_path, file_format):
     scene, analysis = shot
+    if file_format == "OPEN_EXR":
+        image = scene.render.image_settings
+        if hasattr(image, "media_type"):
+            image.media_type = "IMAGE"
+        image.file_format, image.color_mode, image.color_depth = file_format, "RGBA", "32"
     before = state(scene)
     steps = review_video_steps(scene, analysis, tmp_path / "review.mp4")
     next(steps)
