@@ -12,6 +12,8 @@ RATE = 50  # samples a second
 SCALES = (0.025, 0.1, 0.4)  # s of blur, which leave in turn a tremor, a step and the route
 STILL = 0.002  # body lengths plus radians a sample
 MARGIN = 4  # samples of rest kept at each end, so that a start and a stop show as such
+PIVOT = 0.1  # body lengths a radian; hardly any example travels less as it turns
+NOSE = 0.4  # body lengths from the centre
 GRAB_SAMPLES = 5  # a pointer that picks a shape up makes it jump, within this long
 GRAB_LENGTH = 0.3  # body lengths
 GRAB_RATIO = 5.0  # to the motion that follows
@@ -29,6 +31,15 @@ class Sketch:
 
     def swapped(self) -> "Sketch":
         return Sketch(self.points[::-1], self.headings[::-1])
+
+    def dragged(self) -> "Sketch":
+        """Players could turn a shape only by dragging it. For one that turns on the spot, follow its nose."""
+        if (
+            len(self.points) > 1
+            or abs(np.diff(self.points)).sum() >= PIVOT * abs(np.diff(self.headings)).sum()
+        ):
+            return self
+        return Sketch(self.points + NOSE * 1j * np.exp(1j * self.headings), self.headings)
 
     def trimmed(self) -> "Sketch":
         """Without the idle ends, or the jump with which a recording may open."""

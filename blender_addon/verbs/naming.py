@@ -18,6 +18,7 @@ from .vocabulary import BOTH_MOVE, MIMED, MUTUAL
 
 RUNNERS_UP = 3
 SAME_SIZE = 0.05  # the share by which two radii may differ
+KEYED = 2.5  # times the strangeness allowed a hand: keyed motion is more regular than any example
 RELIABILITY = 0.75  # in stories, where the cuts and roles are ours too, verbs are right this much as often
 FAINTEST = 0.165  # the least probability at which a verb is given
 ONE_SIDED = 0.2  # what is left of the odds of a verb that takes two, if the other keeps still
@@ -97,7 +98,7 @@ def _ranking(cast: Sequence[Mover], model: Model) -> tuple[Guess, ...]:
         cast = cast[:1]
     if len(cast) not in model.recognisers or not cast[0].acts or beyond_shapes(cast[0]):
         return ()
-    recogniser, sketch = model.recognisers[len(cast)], flatten(cast).trimmed()
+    recogniser, sketch = model.recognisers[len(cast)], flatten(cast).dragged().trimmed()
     if (abs(np.diff(sketch.points)) + abs(np.diff(sketch.headings))).sum() <= STILL:
         return ()
     (chances,) = recogniser.probabilities([sketch])
@@ -133,7 +134,9 @@ def _consult(
     measures, verbs = np.array(measured), recogniser.verbs
     odds = recogniser.probabilities(sketches, measures) * recogniser.arrays["frequency"]
     odds[np.ix_([not e.answered for e in episodes], [verb in BOTH_MOVE for verb in verbs])] *= ONE_SIDED
-    for row in np.flatnonzero(recogniser.strangeness(measures) <= recogniser.arrays["strangest"]).tolist():
+    for row in np.flatnonzero(
+        recogniser.strangeness(measures) <= KEYED * recogniser.arrays["strangest"]
+    ).tolist():
         yield episodes[row], roles[row], _possible(verbs, odds[row], movers[roles[row][0]])
 
 
@@ -141,7 +144,7 @@ def _case(
     episode: Episode, movers: Sequence[Mover], recogniser: Recogniser, count: int
 ) -> tuple[Roles, Sketch, np.ndarray]:
     roles = (episode.agent,) if count == 1 or episode.other is None else (episode.agent, episode.other)
-    sketch = flatten([movers[index] for index in roles], episode.span).trimmed()
+    sketch = flatten([movers[index] for index in roles], episode.span).dragged().trimmed()
     measures = measure(sketch)
     if count == 2 and episode.answered and movers[roles[-1]].acts and recogniser.leads(measures) < 0:
         return roles[::-1], sketch.swapped(), measure(sketch.swapped())

@@ -2,7 +2,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from puppets import approaching, circling, hopping, play, poses, resting, seconds, spinning, told, wandering
+from puppets import (
+    approaching,
+    circling,
+    eased,
+    hopping,
+    play,
+    poses,
+    resting,
+    seconds,
+    spinning,
+    told,
+    wandering,
+)
 
 from intentionality.motion.clip import Clip, Gap, rigid_body
 from intentionality.motion.signals import frames_at_rate, sample
@@ -48,6 +60,26 @@ def test_an_action_is_found_in_time_with_its_roles_and_the_idle_are_left_alone()
     assert (action.verb, action.agent, action.target) == ("encircle", "circle", "little_triangle")
     assert abs(action.start - 101) < 15 and abs(action.end - 350) < 15
     assert action.probability > action.runners_up[0].probability >= action.runners_up[1].probability
+
+
+def test_the_one_behind_chases_whatever_its_size():
+    ahead, behind = (
+        poses(2.5 * np.cos(a), 1.8 * np.sin(a), a) for a in (2.5 * seconds(6) - lag for lag in (0, 0.75))
+    )
+    assert [a.sentence for a in name_actions(play(behind, ahead)).actions] == [
+        "big_triangle chases little_triangle"
+    ]
+    assert [a.sentence for a in name_actions(play(ahead, behind)).actions] == [
+        "little_triangle chases big_triangle"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("angles", "verb"),
+    [(8 * seconds(3), "spin"), (3 * eased(seconds(1.5)), "turn"), (0.15 * np.sin(35 * seconds(3)), "shake")],
+)
+def test_turning_on_the_spot_is_named_though_no_player_could_do_it(angles, verb):
+    assert [action.verb for action in name_actions(play(poses(1, 1, angles))).actions] == [verb]
 
 
 def test_actions_in_turn_are_told_apart():

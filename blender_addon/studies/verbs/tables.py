@@ -120,7 +120,7 @@ def _charades(args: argparse.Namespace, model: Model, count: int) -> Charades:
 
             network = fit_elman(seen, told, layers, args.epochs, args.stride)
             chances[name] = network.chances(asked)
-    chances[OURS] = recogniser.probabilities([sketch.trimmed() for sketch in asked])
+    chances[OURS] = recogniser.probabilities([sketch.dragged().trimmed() for sketch in asked])
     return Charades(verbs, labels, chances, network)
 
 

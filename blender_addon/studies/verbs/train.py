@@ -73,7 +73,7 @@ def fit_all(examples: Sequence[Example], seed: int) -> dict[int, Fit]:
                 f'With {KINDS[count]} acting there are {len(sizes)} verbs, and "{verb}" has {size}'
             )
     return {
-        count: fit_recogniser([e.sketch.trimmed() for e in group], [e.verb for e in group], seed)
+        count: fit_recogniser([e.sketch.dragged().trimmed() for e in group], [e.verb for e in group], seed)
         for count, group in groups.items()
     }
 
