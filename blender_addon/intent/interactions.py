@@ -148,6 +148,6 @@ def _aim(actor: Body, target: Body, contact: Contact, fps: float) -> tuple[Label
         return NOT_MEANT, f"as their paths cross at {paths:.0f}°, with no turn towards it"
     if off > 1.5 * HEAD_ON:
         return NOT_MEANT, f"in passing, {off:.0f}° off its course"
-    if off < HEAD_ON / 2 and lengths(crossing) < 0.3 * speed and not actor.is_character:
-        return MEANT, f"having made straight for it, to within {off:.0f}°"
+    if lengths(crossing) < 0.3 * speed and not actor.is_character:
+        return MEANT, f"having made for it, to within {off:.0f}°, while it stood still"
     return UNKNOWN, "on a steady course that shows neither aim nor avoidance"

@@ -3,20 +3,20 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from ...motion.clip import Body, Clip
+from ...motion.clip import Clip
 from ...motion.contacts import Contact
 from ...motion.contacts.scenery import Scenery
+from ...motion.contacts.track import grid_of
 from ...motion.continuity import shots
 from ..result import Label
 from ..timeline import TOO_BRIEF, Finding, Timeline
-from .cue import figure
+from .cue import Cue, figure
 from .evidence import FINDERS, cues_of
 from .linked import inert_groups
 from .mover import Mover, mover_of
 from .story import chapters
 
 SWITCHES = (*FINDERS, "contacts")
-
 IMPACT_RULES = ("struck", "rebound")
 
 
@@ -25,43 +25,31 @@ def judge_objects(
 ) -> dict[str, Timeline]:
     """A timeline for each agent that is not a character. Up is +Z."""
     involving = defaultdict(list)
-    contacts = () if "contacts" in without else contacts
-    for contact in contacts:
+    for contact in () if "contacts" in without else contacts:
         involving[contact.actor].append(contact)
         involving[contact.target].append(contact)
-    scenery, inert = Scenery(clip), inert_groups(clip, contacts)
-    return {
-        body.name: _judge(body, clip, involving[body.name], inert.get(body.name, 0), scenery, without)
-        for body in clip.bodies
-        if not body.is_character
-    }
+    inert = {} if "contacts" in without else inert_groups(clip)
+    grid, scenery, timelines = grid_of(clip), Scenery(clip), {}
+    for body in (body for body in clip.bodies if not body.is_character):
+        timeline = timelines[body.name] = Timeline(clip.frame_count, TOO_BRIEF)
+        for shot in shots(body, clip):
+            if mover := mover_of(body, shot, clip, grid, scenery):
+                inside = [c for c in involving[body.name] if c.start < shot.stop and c.stop > shot.start]
+                cues = cues_of(mover, inside, without, inert.get(body.name, 0))
+                _paint(timeline, shot, mover, cues, clip.frame_start)
+    return timelines
 
 
-def _judge(
-    body: Body,
-    clip: Clip,
-    contacts: Sequence[Contact],
-    links: int,
-    scenery: Scenery,
-    without: Collection[str],
-) -> Timeline:
-    timeline = Timeline(clip.frame_count, TOO_BRIEF)
-    for shot in shots(body, clip):
-        mover = mover_of(body, shot, clip, scenery)
-        if mover is None:
-            continue
-        track = mover.track
-        inside = [contact for contact in contacts if contact.start < shot.stop and contact.stop > shot.start]
-        cues = cues_of(mover, inside, without, links)
-        if not cues:
-            timeline.paint(shot.start, shot.stop, _no_evidence(mover))
-            continue
-        for chapter in chapters(mover, cues, clip.frame_start):
-            start = track.frame(chapter.start) if chapter.start else shot.start
-            stop = track.frame(chapter.stop) if chapter.stop < len(track.speed) else shot.stop
-            timeline.paint(start, stop, chapter.finding)
-        timeline.impacts += [track.frame(cue.start) for cue in cues if cue.rule in IMPACT_RULES]
-    return timeline
+def _paint(timeline: Timeline, shot: slice, mover: Mover, cues: Sequence[Cue], frame_start: int) -> None:
+    track = mover.track
+    if not cues:
+        timeline.paint(shot.start, shot.stop, _no_evidence(mover))
+        return
+    for chapter in chapters(mover, cues, frame_start):
+        start = track.frame(chapter.start) if chapter.start else shot.start
+        stop = track.frame(chapter.stop) if chapter.stop < len(track.speed) else shot.stop
+        timeline.paint(start, stop, chapter.finding)
+    timeline.impacts += [track.frame(cue.start) for cue in cues if cue.rule in IMPACT_RULES]
 
 
 def _no_evidence(mover: Mover) -> Finding:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...motion.signals import directions, lengths, runs
 from .cue import FAIR, HINT, STRONG, TRACE, Cue, figure, ramp
+from .drive import LAUNCH_SECONDS
 from .mover import Mover
 
 LEVEL = 0.006  # rise over run: ground this flat turns nothing
@@ -15,7 +16,9 @@ BRAKING_SHARES = (0.15, 0.6)  # of the speed, lost
 STEEP = 0.14  # sine of 8 degrees: down this, whatever rolls freely speeds up
 HELD_SECONDS = 0.5  # a speed or a height that is kept this long is held
 STEADY_SHARE = 0.02  # of the speed, each second
-PROBES = 5  # points of a stretch at which the scenery is asked
+
+LONGEST_LEAD = 6.0  # s in which drag brings a fall to its steady speed
+PROBES = 3  # points of a stretch at which the scenery is asked
 
 
 def steering(mover: Mover) -> Iterator[Cue]:
@@ -121,24 +124,34 @@ def braking(mover: Mover) -> Iterator[Cue]:
             share = ramp((speed - end - 6 * track.noise) / track.pace[start], *BRAKING_SHARES)
             if not share or stop - start <= track.blur + 1 or speed < 4 * track.rest_speed:
                 continue
-            settled = first + (first > 0) + track.blur - 2  # a blur rounds off a jolt, and the start
-            lead = min(max(start - track.steps_in(HELD_SECONDS), settled), stop - 1)
+            lead = min(_lead(mover, first, start), stop - 1)
             eased = np.minimum.accumulate(resistances[:, lead:stop], axis=1)
             harder = (resistances[:, lead:stop] / load[lead:stop] - eased).min(axis=0).max()
             share_of_it = (harder - 4 * mover.acceleration_noise) / slowing[start:stop].max()
             downhill = np.median(mover.climb[start:stop]) < -STEEP
             rolls_freely = mover.is_ball and mover.climb[start:stop].max() < -STEEP
             share *= 1 if rolls_freely else ramp(share_of_it, 0.3, 0.6)
-            if share and not mover.slip[max(start - track.blur - 1, lead) : start + 1].any():
+            if share and not mover.slip[max(start - track.blur - 1, first) : start + 1].any():
                 where = "on the way down" if downhill else "with nothing in its way"
                 reason = f"Brakes from {figure(speed)} to {figure(end)} m/s {where}"
                 yield Cue(start, stop, "braking", (STRONG if downhill else FAIR + 1) * share, reason)
 
 
+def _lead(mover: Mover, first: int, start: int) -> int:
+    """How far back from a slowing to look for a time when less held the body back. `first` is its last jolt."""
+    track = mover.track
+    before, after = mover.climb.take([start - track.blur - 1, start + track.blur], mode="clip")
+    new_ground = abs(after - before) > max(abs(before) / 2, LEVEL)
+    if new_ground or start <= track.steps_in(LAUNCH_SECONDS[1]):
+        return start + track.blur - 1
+    settled = first + (first > 0) + track.blur - 2  # a blur rounds off a jolt
+    return max(start - track.steps_in(HELD_SECONDS), settled)
+
+
 def holding(mover: Mover) -> Iterator[Cue]:
     """A speed kept where gravity or friction would change it."""
     track = mover.track
-    slack = STEADY_SHARE * track.speed + mover.acceleration_noise
+    slack = STEADY_SHARE * track.speed + 2 * mover.acceleration_noise
     for start, stop in runs(mover.smooth & (np.abs(mover.speeding) < slack)):
         seconds, speed = (stop - start) / track.rate, float(track.speed[start:stop].mean())
         if (
@@ -148,9 +161,17 @@ def holding(mover: Mover) -> Iterator[Cue]:
             continue
         kept = f"{figure(speed)} m/s for {figure(seconds)} s"
         descent = -float(mover.climb[start:stop].max())
-        if descent > STEEP and not mover.slip[start] and not _reached_terminal_speed(mover, start):
+        if descent > STEEP / 4 and _reached_terminal_speed(mover, start, stop):
+            yield Cue(start, stop, "fall", HINT, f"Settles into sinking at {kept}, as drag would make it")
+        elif descent > STEEP / 4 and not mover.slip[start]:
             reason = f"Holds {kept} down a slope of {np.degrees(np.arcsin(min(descent, 1))):.0f}°"
-            yield Cue(start, stop, "braking", STRONG * ramp(seconds, 0, 2 * HELD_SECONDS), reason)
+            yield Cue(
+                start,
+                stop,
+                "braking",
+                STRONG * ramp(seconds, 0, 2 * HELD_SECONDS) * ramp(descent, 0, STEEP),
+                reason,
+            )
         elif (
             abs(descent) < LEVEL + 3 * track.noise / speed
             and mover.spin_speed[start:stop].min() > 0.3 * speed
@@ -160,11 +181,16 @@ def holding(mover: Mover) -> Iterator[Cue]:
             yield Cue(start, stop, "cruising", TRACE, f"Keeps {kept} against friction, without rolling")
 
 
-def _reached_terminal_speed(mover: Mover, step: int) -> bool:
-    """Drag takes far longer over the second half of the speed than over the first."""
-    jolts = np.flatnonzero(~mover.smooth[:step])
-    shares = mover.track.speed[jolts[-1] if len(jolts) else 0 : step] / mover.track.speed[step]
-    return np.count_nonzero((shares > 0.5) & (shares < 0.98)) > 2 * np.count_nonzero(shares <= 0.5) + 2
+def _reached_terminal_speed(mover: Mover, start: int, stop: int) -> bool:
+    """Drag takes as long over each quarter of what is left. A key is reached, and that is that."""
+    track = mover.track
+    lead = slice(max(start - track.steps_in(LONGEST_LEAD), 0), stop)
+    velocities = track.velocity[lead][np.flatnonzero(~mover.smooth[lead]).max(initial=0) :]
+    final = track.velocity[(start + stop) // 2 : stop].mean(axis=0)
+    far, near = -np.diff(
+        (lengths(velocities - final)[:, None] > np.array([0.025, 0.1, 0.4]) * lengths(final)).sum(axis=0)
+    )[::-1]
+    return bool(near > max(0.65 * far, track.blur))
 
 
 def hovering(mover: Mover) -> Iterator[Cue]:

@@ -1,17 +1,17 @@
 """Energy that comes from nowhere: the body ends up faster or higher than any gravity could have made it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
-from scipy import ndimage
 
-from ...motion.signals import lengths, runs
-from .cue import FAIR, PROOF, STRONG, Cue, figure, ramp
+from ...motion.signals import lengths, runs, windows
+from .cue import FAIR, HINT, PROOF, STRONG, Cue, figure, ramp
 from .mover import SNAPPIEST, Mover
 
 GAIN_SHARES = (0.03, 0.2)  # of the pace: a gain of speed that starts to count, and one that counts in full
 SUDDEN_SECONDS = 0.12  # a gain this quick may be a blow from something unseen
-LAUNCH_SECONDS = 0.2  # a gain that is over this soon after the start is how the shot was set going
+LAUNCH_SECONDS = (0.2, 0.5)  # a gain that is over this soon is, or may be, how the shot was set going
 LONGEST_PUSH_OFF = 0.35  # s
 JUMP_SLOPE = 0.7  # sine; nothing unseen gets underneath to knock a body up this steeply
 
@@ -25,31 +25,36 @@ def gains(mover: Mover) -> Iterator[Cue]:
     falling = np.where(mover.flying | (mover.climb < -JUMP_SLOPE), SNAPPIEST * strongest, strongest)
     energy = track.speed**2 / 2 + np.cumsum(rises * np.where(rises > 0, weakest, falling))
     # A step with an impact in it cuts the corner, and seems slow.
-    energy = np.where(
-        ndimage.maximum_filter1d(track.jolted, 3),
-        ndimage.grey_closing(energy, track.blur + 1, mode="nearest"),
-        energy,
-    )
+    bridged = windows(windows(energy, track.blur | 1).max(axis=-1), track.blur | 1).min(axis=-1)
+    energy = np.where(windows(track.jolted, 3).any(axis=-1), bridged, energy)
     growth = np.diff(energy, prepend=energy[0])
-    for start, stop in runs(growth > 0.002 * track.rest_speed * track.pace):
-        if stop > track.steps_in(LAUNCH_SECONDS) and (cue := _gain(mover, start, stop, growth[start:stop])):
-            yield cue
+    least, jitter = 0.002 * track.rest_speed * track.pace, 4 * track.noise * track.speed
+    through_jitter = (windows(growth, 5).mean(axis=-1) > jitter / 8 + least) & (np.abs(growth) < jitter)
+    through_jitter[0] = False
+    for start, stop in runs((growth > least) | through_jitter):
+        if stop > track.steps_in(LAUNCH_SECONDS[0]) and (
+            cue := _gain(mover, start, stop, growth[start:stop])
+        ):
+            may_be_launch = start <= track.blur and stop <= track.steps_in(LAUNCH_SECONDS[1])
+            yield replace(cue, weight=min(cue.weight, HINT)) if may_be_launch else cue
 
 
 def _gain(mover: Mover, start: int, stop: int, growth: np.ndarray) -> Cue | None:
     track = mover.track
-    total = float(growth.sum())
+    total = max(float(growth.sum()), 1e-30)
     spin_spent = (
         mover.spin_speed[start - 1] ** 2 - mover.spin_speed[min(stop, len(track.speed) - 1)] ** 2
     ) / 2
     first = float(track.speed[start - 1])
     doubt = mover.gravities[0] * track.wobble + mover.scene_gravity * mover.rocking(start - 1, stop)
     gained = np.sqrt(first**2 + 2 * max(total - max(spin_spent, 0.0) - doubt, 0.0)) - first
-    # Spin turns into speed only as fast as the ground can grip, which is hardest in a bounce.
-    grip = mover.gravities[1] * (stop - start) / track.rate + np.ptp(track.velocity[start - 1 : stop, 2])
+    # Spin turns into speed all at once only in a bounce, which presses the body to the ground.
+    grip = np.ptp(track.velocity[start - 1 : stop, 2]) if track.jolted[start:stop].all() else np.inf
     gained -= min(mover.slip[start], grip) + 4 * track.noise
     is_level = np.abs(mover.climb[start:stop]).max() < 0.02  # then no error in the height can pass for a gain
-    pace = max(track.speed[start:stop].max(), (0.2 if is_level else 0.5) * track.pace[start])
+    pace = max(
+        track.speed[start:stop].max(), track.rest_speed, (0.2 if is_level else 0.5) * track.pace[start]
+    )
     share = ramp(gained / pace, *GAIN_SHARES) * ramp(gained / track.rest_speed, 1.5, 4)
     if not share or not track.moving[start:stop].any():
         return None

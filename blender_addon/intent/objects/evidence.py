@@ -7,7 +7,7 @@ import numpy as np
 
 from ...motion.contacts import Contact
 from . import coasting, control, drive, rhythm
-from .cue import CONTACT_RULES, STRONG, TRACE, Cue
+from .cue import CONTACT_RULES, HINT, STRONG, TRACE, Cue
 from .mover import Mover
 from .received import Handling
 
@@ -62,7 +62,7 @@ def _mostly(steps: np.ndarray, cue: Cue) -> bool:
 
 def _without_consequences(mover: Mover, cues: Sequence[Cue]) -> list[Cue]:
     """The coasting that follows a drive is no sign of passivity, and nor are the bounces after a jump."""
-    drives = sorted((cue for cue in cues if cue.is_drive and cue.weight >= 1), key=lambda cue: cue.start)
+    drives = sorted((cue for cue in cues if cue.is_drive and cue.weight > HINT), key=lambda cue: cue.start)
     driven, follows = _covered(mover, drives), _covered(mover, drives, mover.track.steps_in(FOLLOWS_SECONDS))
     landing = np.zeros_like(follows)
     for jump, stop in zip(drives, [*(cue.start for cue in drives[1:]), len(follows)], strict=False):

@@ -1,37 +1,54 @@
 """Links of a chain and bobs of a double pendulum pass energy to and fro, so they are judged together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...motion.clip import Clip
-from ...motion.contacts import Contact, ContactKind
-from ...motion.continuity import shots
+from ...motion.clip import Body, Clip
+from ...motion.continuity import shots, steps
 from ...motion.energy import mechanical_energy
+from ...motion.signals import lengths
 
-LINKED_SHARE = 0.9  # of the clip, for which two bodies touch or are tied
-TOLERATED_GAIN = 0.2  # of the most energy of motion: the masses and the speeds are only estimates
+STRETCH = 1.3  # times their mean distance: the centres of two links part this far when the chain is straight
+BUSY_SHARE = 0.7  # of the time; a link does not rest while the others swing
+TOLERATED_GAIN = 0.3  # of the most energy of motion: the masses and the speeds are only estimates
 
 
-def inert_groups(clip: Clip, contacts: Sequence[Contact]) -> dict[str, int]:
+def inert_groups(clip: Clip) -> dict[str, int]:
     """For each object that is linked to others which, all together, never gain energy: how many others."""
     objects = {body.name: body for body in clip.bodies if not body.is_character}
     groups: dict[str, set[str]] = {}
-    for contact in contacts:
-        lasts = contact.stop - contact.start > LINKED_SHARE * clip.frame_count
-        if lasts and contact.kind in (ContactKind.TOUCH, ContactKind.PULL):
-            small, large = sorted((groups.get(n, {n}) for n in (contact.actor, contact.target)), key=len)
-            large |= small
-            groups |= dict.fromkeys((*small, contact.actor, contact.target), large)
+    for pair in _links(list(objects.values())):
+        small, large = sorted((groups.get(name, {name}) for name in pair), key=len)
+        large |= small
+        groups |= dict.fromkeys((*small, *pair), large)
     inert = {}
     for group in {id(group): group for group in groups.values()}.values():
-        if group <= objects.keys():
-            bodies = [objects[name] for name in sorted(group)]
-            masses = np.array([body.masses.sum() for body in bodies])
-            energy = masses @ [mechanical_energy(body, clip, shots(body, clip)) for body in bodies]
-            heights = masses @ [body.centre[:, 2] - body.centre[0, 2] for body in bodies]
-            tolerance = TOLERATED_GAIN * (energy - clip.g * heights).max()
-            # Without a rise and fall there is no trade to show, and a team may be cruising or braking.
-            if (energy - np.minimum.accumulate(energy)).max() < tolerance < clip.g * np.ptp(heights):
-                inert |= dict.fromkeys(group, len(group) - 1)
+        bodies = [objects[name] for name in sorted(group)]
+        if min(map(_share_in_motion, bodies)) < BUSY_SHARE:
+            continue
+        masses = np.array([body.masses.sum() for body in bodies])
+        energy = masses @ [mechanical_energy(body, clip, shots(body, clip)) for body in bodies]
+        heights = masses @ [body.centre[:, 2] - body.centre[0, 2] for body in bodies]
+        tolerance = TOLERATED_GAIN * (energy - clip.g * heights).max()
+        # A team on its way down may be braking, so the group has to swing up again.
+        swing = clip.g * (heights - np.minimum.accumulate(heights)).max()
+        if (energy - np.minimum.accumulate(energy)).max() < tolerance < swing:
+            inert |= dict.fromkeys(group, len(group) - 1)
     return inert
+
+
+def _share_in_motion(body: Body) -> float:
+    moves = steps(body)
+    return float((moves > 0.02 * moves.max()).mean())
+
+
+def _links(bodies: Sequence[Body]) -> Iterator[tuple[str, str]]:
+    """Neighbours that swing round each other and never get much further apart than they usually are."""
+    places = np.array([body.centre[0] for body in bodies])
+    for body, place in zip(bodies, places, strict=True):
+        for other in np.argsort(lengths(places - place))[1:3]:
+            offsets = bodies[other].centre - body.centre
+            distances = lengths(offsets)
+            if distances.max() < STRETCH * distances.mean() < lengths(np.ptp(offsets, axis=0)):
+                yield body.name, bodies[other].name

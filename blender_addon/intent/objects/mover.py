@@ -4,15 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import ndimage
 
 from ...motion.clip import EARTH_GRAVITY, Body, Clip
 from ...motion.contacts.scenery import Scenery
 from ...motion.contacts.solids import is_ball
-from ...motion.contacts.track import Track, track_of
+from ...motion.contacts.track import Grid, Track, track_of
 from ...motion.continuity import body_size
 from ...motion.energy import spin
-from ...motion.signals import lengths, runs
+from ...motion.signals import lengths, runs, windows
 
 GRAVITY_RANGE = (0.35, 1.4)  # times the scene's, unless another is measured; a hoop climbs on half of it
 SNAPPIEST = 3.5  # times the scene's gravity: more is believed only of a path that is clearly steep
@@ -70,17 +69,24 @@ class Mover:
     @cached_property
     def gravities(self) -> tuple[float, float]:
         """The weakest and the strongest gravity that the motion may have been timed to."""
-        sloping = self.smooth & (np.abs(self.speeding) > 0.15 * self.track.speed) & (self.climb != 0)
+        sloping = (
+            self.smooth
+            & (np.abs(self.speeding) > 0.15 * self.track.speed + 3 * self.acceleration_noise)
+            & (np.abs(self.climb) > 0.01)
+        )
         felt = np.where(sloping, -self.speeding / np.where(sloping, self.climb, 1.0), 0.0)
-        felt[
-            (np.abs(self.climb) < 0.15)
-            & (np.abs(felt / self.scene_gravity - SNAPPIEST / 2) > SNAPPIEST / 2 - 0.3)
-        ] = 0
-        window = self.track.steps_in(STEADY_SECONDS)
-        low, high = ndimage.minimum_filter1d(felt, window), ndimage.maximum_filter1d(felt, window)
-        steady = low[(low > 0) & (low > 0.85 * high)]
+        usual = (felt > GRAVITY_RANGE[0] * self.scene_gravity) & (felt < SNAPPIEST * self.scene_gravity)
+        believed = np.where(usual | (np.abs(self.climb) > 0.15), felt, 0.0)
+        # An unusual gravity on a gentle slope may be an engine, unless it is very steady indeed.
+        steady = np.concatenate([self._steady(believed, STEADY_SECONDS, 0.15), self._steady(felt, 0.6, 0.02)])
         weakest, strongest = (share * self.scene_gravity for share in GRAVITY_RANGE)
         return 0.7 * steady.min(initial=weakest / 0.7), 1.4 * steady.max(initial=strongest / 1.4)
+
+    def _steady(self, values: np.ndarray, seconds: float, spread: float) -> np.ndarray:
+        """The positive values that vary by less than that share for that long."""
+        around = windows(np.concatenate([[0], values, [0]]), max(self.track.steps_in(seconds), 3))
+        low, high = around.min(axis=-1), around.max(axis=-1)
+        return low[(low > 0) & (low > (1 - spread) * high)]
 
     @property
     def acceleration_noise(self) -> float:
@@ -141,7 +147,7 @@ class Mover:
         return 1.3 * body_size(self.body)
 
 
-def mover_of(body: Body, shot: slice, clip: Clip, scenery: Scenery) -> Mover | None:
+def mover_of(body: Body, shot: slice, clip: Clip, grid: Grid, scenery: Scenery) -> Mover | None:
     """None if the shot is too short to judge."""
     path = body.centre[shot]
     if len(path) < 2:
@@ -152,7 +158,7 @@ def mover_of(body: Body, shot: slice, clip: Clip, scenery: Scenery) -> Mover | N
         and _way(path) < IN_PLACE * _way(other)
         and lengths(np.ptp(path, axis=0)) < body_size(body) / 2
     )
-    track = track_of(body, other if other is not None and in_place else path, shot.start, clip.fps)
+    track = track_of(body, other if other is not None and in_place else path, shot.start, grid)
     return track and Mover(body, track, clip.g or EARTH_GRAVITY, scenery, bool(in_place))
 
 

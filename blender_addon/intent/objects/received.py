@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy import ndimage
 
 from ...motion.contacts import Contact, ContactKind
 from ...motion.contacts.contact import HARDEST_REBOUND
 from ...motion.contacts.roles import BEARING
-from ...motion.signals import directions, lengths, runs
-from .cue import AT_A_CONTACT, FAIR, GAIN_RULES, PROOF, STRONG, TRACE, Cue, figure, ramp
+from ...motion.signals import directions, lengths, runs, windows
+from .cue import AT_A_CONTACT, FAIR, GAIN_RULES, HINT, PROOF, STRONG, TRACE, Cue, figure, ramp
 from .drive import GAIN_SHARES
 from .mover import SLIP_SHARE, Mover
 
@@ -37,7 +36,7 @@ class Handling:
         self.received = [
             c for c in contacts if c.target == mover.body.name and c.kind is not ContactKind.TOUCH
         ]
-        self.touched, self.supported = np.zeros((2, len(track.speed)), dtype=bool)
+        self.touched, self.supported, self.shoved = np.zeros((3, len(track.speed)), dtype=bool)
         self.supply, self.lift = np.zeros((2, len(track.speed)))  # m/s that contacts can give, and upward
         self.surface = np.zeros_like(track.velocity)  # the velocity of whatever takes it along
         margin = track.steps_in(BLOW_SECONDS) + track.blur - 2
@@ -48,7 +47,7 @@ class Handling:
                 self.touched[near] = True
                 if contact.target != mover.body.name:  # a striker's run-up is its own
                     near = slice(max(start - 1, 0), near.stop)
-                elif contact.kind is ContactKind.STRIKE and self._blow(contact).weight > FAIR:
+                elif contact.kind is ContactKind.STRIKE and self._blow(contact).weight > HINT:
                     near = slice(near.start, near.stop + margin * contact.inferred)
                     self._offer(near, _utmost(contact), _utmost(contact))
                 self._offer(near, contact.speed, contact.speed * min(abs(contact.normal[2]) + 0.4, 1))
@@ -63,7 +62,8 @@ class Handling:
                 self._offer(near, worth, rising)
                 rows = track.frame(start) + track.stride * np.arange(stop - start) - contact.start
                 self.surface[start:stop] = contact.surface.take(rows, axis=0, mode="clip")
-                self.supported[start:stop] = contact.kind is ContactKind.CARRY and not contact.inferred
+                bears = contact.kind is ContactKind.CARRY and contact.normal[2] > 0.5 and not contact.inferred
+                (self.supported if bears else self.shoved)[start:stop] = True
 
     def _steps(self, contact: Contact) -> tuple[int, int]:
         track = self.mover.track
@@ -133,10 +133,10 @@ class Handling:
         """A level surface drags a body towards its own velocity. Pulling away from that is walking on it."""
         track = self.mover.track
         across = track.velocity - self.surface
-        swerves = ndimage.median_filter(lengths(np.gradient(self.surface, axis=0)), 5) * track.rate
+        swerves = np.median(windows(lengths(np.gradient(self.surface, axis=0)), 5), axis=-1) * track.rate
         pulling = np.einsum("si,si->s", track.acceleration, directions(across)) - SLIP_SHARE * swerves
         level = np.abs(track.velocity[:, 2]) < 0.005 * lengths(across) + 3 * track.noise
-        for start, stop in runs(self.supported & level & ~track.jolted & (pulling > 0)):
+        for start, stop in runs(self.supported & ~self.shoved & level & ~track.jolted & (pulling > 0)):
             gained = min(pulling[start:stop].sum() / track.rate, np.ptp(lengths(across[start:stop])))
             gained -= self.mover.slip[start]
             share = ramp(gained / (track.pace[start] + track.rest_speed), *GAIN_SHARES)

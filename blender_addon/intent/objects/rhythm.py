@@ -65,7 +65,8 @@ def _dips(mover: Mover) -> list[_Dip]:
     dips = []
     for start, bottom, stop, end in zip(points, points[1:], points[2:], [*points[3:], 0], strict=False):
         drop, rise = float(heights[start] - heights[bottom]), float(heights[stop] - heights[bottom])
-        if drop < 0 or stop == len(heights) - 1:
+        cut_short = stop == len(heights) - 1 and track.speed[-1] > 0.4 * track.pace[-1]
+        if drop < 0 or cut_short:
             continue
         start += int(np.flatnonzero(heights[start:bottom] > heights[start] - 1e-3 * drop)[-1])
         low = np.count_nonzero(heights[start:stop] < heights[bottom] + 0.05 * min(drop, rise))
@@ -134,11 +135,11 @@ def _hops(mover: Mover, dip: _Dip) -> bool:
     """A passive body also springs higher when a bump turns its travel upward, but then it slows."""
     track = mover.track
     flies = (
-        mover.flying[dip.stop]
+        mover.flying[dip.stop - 1]
         and mover.flying[dip.start]
         and dip.stop - dip.start > SHORTEST_HOP * track.rate
     )
-    before, after = lengths(track.velocity[[dip.start, dip.stop], :2])
+    before, after = lengths(track.velocity[[dip.start, dip.stop - 1], :2])
     spent = (before**2 - after**2) / (2 * mover.gravities[0])
     return bool(flies and dip.rise - max(spent, 0.0) > LOSSY * dip.drop)
 

@@ -77,12 +77,12 @@ def _stretch(
     margin = 0.49 * np.tanh(
         max(sum(c.weight if c.label is label else -c.weight for c in cues), 0) / SURE_WEIGHT
     )
-    rests = [
+    pauses = [
         (start + a, start + b) for a, b in runs(mover.resting[start:stop]) if b - a >= LONG_REST * track.rate
     ]
-    blows = [cue.start for cue in agreeing if cue.rule == "struck"]
+    blows = {cue.start for cue in agreeing if cue.rule == "struck"}
     # A blow is felt a step before the body is seen to move.
-    rests = [(a, min([b, *(blow for blow in blows if b - track.blur <= blow <= b)])) for a, b in rests]
+    rests = {(a, min({b, *blows.intersection(range(b - track.blur, b))})) for a, b in pauses}
     starts = np.array([cue.start for cue in agreeing])
     for a, b in pairwise(sorted({start, stop, *(edge for rest in rests for edge in rest)})):
         first, last = np.searchsorted(starts, (a - track.blur, b))

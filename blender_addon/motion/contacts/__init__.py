@@ -1,13 +1,14 @@
 """Who touches whom, and who moves whom by it. Up is +Z."""
 
 from ..clip import Clip
-from .blows import blows, passed_on
+from .blows import blows, passed_on, shown_radius
 from .contact import Contact, ContactKind
 from .crowd import crowd_of
 from .locks import locks, tethers
 from .roles import contacts_in
 from .solids import is_fixed
 from .touching import touches
+from .track import grid_of
 
 __all__ = ["Contact", "ContactKind", "find_contacts"]
 
@@ -20,14 +21,18 @@ def find_contacts(clip: Clip) -> tuple[Contact, ...]:
     bodies = [*clip.bodies, *(body for body in clip.scenery if not is_fixed(body))]
     if len(bodies) < 2 or clip.frame_count < 3:
         return ()
-    found = [contact for touch in touches(bodies, clip) for contact in contacts_in(touch, clip.fps)]
     objects = [body for body in bodies if not body.is_character]
-    has_points = any(body.shape is None for body in objects)
-    if len(objects) > 1:
-        crowd = crowd_of(objects, clip)
-        found += tethers(crowd)
-        if has_points:
-            found += blows(crowd)
-            found += [contact for touch in locks(crowd, clip) for contact in contacts_in(touch, clip.fps)]
+    crowd = crowd_of(objects, clip) if len(objects) > 1 and clip.frame_count > grid_of(clip).stride else None
+    found, touching, point_radius = list(tethers(crowd)) if crowd else [], [], 0.0
+    if crowd and any(body.shape is None for body in objects):
+        inferred = blows(crowd)
+        found, touching, point_radius = (
+            found + inferred,
+            list(locks(crowd, clip)),
+            shown_radius(crowd, inferred),
+        )
+    touching += touches(bodies, clip, point_radius)
+    found += [contact for touch in touching for contact in contacts_in(touch, clip.fps)]
+    if crowd:
         found += passed_on(crowd, [contact for contact in found if contact.kind is ContactKind.STRIKE])
     return tuple(sorted(found, key=lambda contact: (contact.start, contact.actor, contact.target)))

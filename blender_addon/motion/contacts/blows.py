@@ -1,6 +1,5 @@
 """Blows that show in the motion alone: between bare points, and through bodies that hardly move."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -15,14 +14,19 @@ ALONG_THE_LINE = 0.65  # cosine: a blow sends its target away from the striker
 NEAREST_SECONDS = 1.0  # two that collide are nowhere much nearer within this time
 SAME_DISTANCE = 1.3  # bodies of one scene touch at about the same distance
 ARMS_LENGTH = 0.6  # of how far apart they are within that time: what is further has not been touched
+ENOUGH_TO_MEASURE = 8  # collisions
+ROOMY = 1.15  # times the size that they show, since a box reaches further at its corners
 SURGE_SHARE = 0.15  # of the pace, gained in one step
 TOO_OFTEN_FOR_CHANCE = 0.6  # of a body's sudden starts, which others' sudden stops must match
 
 
+_Found = dict[tuple[frozenset[str], int], Contact]  # by the two names and the sample
+
+
 def blows(crowd: Crowd) -> list[Contact]:
-    found: dict[frozenset[str], list[Contact]] = defaultdict(list)
+    found: _Found = {}
     for index, track in crowd.tracks:
-        first = track.first_frame // crowd.stride
+        first = crowd.sample(track.first_frame)
         starts: list[Contact | None] = []
         for number, own in enumerate([*track.jolts, *_surges(track)]):
             jolt = replace(own, start=first + own.start, stop=first + own.stop)
@@ -38,7 +42,7 @@ def blows(crowd: Crowd) -> list[Contact]:
         if sum(map(bool, starts)) >= TOO_OFTEN_FOR_CHANCE * len(starts):
             for blow in starts:
                 _add(found, blow, crowd)
-    return [blow for same in found.values() for blow in same]
+    return list(found.values())
 
 
 def _surges(track: Track) -> Iterator[Jolt]:
@@ -49,16 +53,16 @@ def _surges(track: Track) -> Iterator[Jolt]:
             yield Jolt(start, stop, before, after, after - before)
 
 
-def _add(found: dict[frozenset[str], list[Contact]], blow: Contact | None, crowd: Crowd) -> None:
+def _add(found: _Found, blow: Contact | None, crowd: Crowd) -> None:
     """Both bodies' jolts lead to the same blow."""
     if blow:
-        same = found[frozenset((blow.actor, blow.target))]
-        if all(abs(blow.start - known.start) > 2 * crowd.stride for known in same):
-            same.append(blow)
+        pair, sample = frozenset((blow.actor, blow.target)), crowd.sample(blow.start)
+        if not any((pair, near) in found for near in range(sample - 2, sample + 3)):
+            found[pair, sample] = blow
 
 
 def _blow(crowd: Crowd, actor: int, target: int, jolt: Jolt, speed: float, change: np.ndarray) -> Contact:
-    names, frame = (crowd.bodies[actor].name, crowd.bodies[target].name), jolt.start * crowd.stride
+    names, frame = (crowd.bodies[actor].name, crowd.bodies[target].name), crowd.frame(jolt.start)
     effect = float(lengths(change))
     return Contact(
         ContactKind.STRIKE, *names, frame, frame + 1, directions(change), speed, effect, inferred=True
@@ -97,7 +101,7 @@ def _collision(crowd: Crowd, other: int, index: int, jolt: Jolt) -> Contact | No
 
 def _relay(crowd: Crowd, other: int, index: int, jolt: Jolt) -> Contact | None:
     """One is checked just as the other starts: a see-saw, a lever or a glancing blow joins them."""
-    speeds = lengths(crowd.velocities[max(jolt.start - 2, 0) : jolt.stop + 1, other])
+    speeds = lengths(crowd.velocities[max(jolt.start - 2, 0) : jolt.stop + 2, other])
     speed = float(speeds[:2].max())
     drop = float(-np.diff(speeds).min())
     checked = drop > 2 * SURGE_SHARE * speed or (
@@ -109,15 +113,25 @@ def _relay(crowd: Crowd, other: int, index: int, jolt: Jolt) -> Contact | None:
     return None
 
 
+def shown_radius(crowd: Crowd, found: Sequence[Contact]) -> float:
+    """Many collisions show how big bare points are, and so when they touch in a heap. Otherwise 0."""
+    places = {body.name: body.centre for body in crowd.bodies}
+    distances = [lengths(places[c.actor][c.start] - places[c.target][c.start]) for c in found]
+    if len(distances) < ENOUGH_TO_MEASURE:
+        return 0.0
+    near, usual = np.quantile(distances, (0.25, 0.5))
+    return float(ROOMY * usual / 2) if usual < SAME_DISTANCE * near else 0.0
+
+
 def passed_on(crowd: Crowd, strikes: Sequence[Contact]) -> Iterator[Contact]:
     """A blow travels at once through a rack of balls or a Newton's cradle, to whatever is free to move."""
     numbers = {body.name: index for index, body in enumerate(crowd.bodies)}
-    done = {(numbers.get(c.target), c.start // crowd.stride + shift) for c in strikes for shift in (-1, 0, 1)}
+    done = {(numbers.get(c.target), crowd.sample(c.start) + shift) for c in strikes for shift in (-1, 0, 1)}
     for strike in (c for c in strikes if c.target in numbers):
         actor, target, sample = (
             numbers.get(strike.actor),
             numbers[strike.target],
-            strike.start // crowd.stride,
+            crowd.sample(strike.start),
         )
         places, changes = crowd.positions[max(sample - 1, 0)], crowd.jolts[max(sample - 1, 0) : sample + 3]
         spacing = 0 if actor is None else crowd.distances(actor, target, sample - 1, sample + 2).min()

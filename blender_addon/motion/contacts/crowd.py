@@ -8,7 +8,7 @@ import numpy as np
 from ..clip import Body, Clip
 from ..continuity import shots
 from ..signals import lengths
-from .track import Track, stride_at, track_of
+from .track import Track, grid_of, track_of
 
 NEIGHBOURS = 4  # the nearest bodies that are asked whether they caused a change
 
@@ -24,8 +24,15 @@ class Crowd:
     velocities: np.ndarray  # (samples, bodies, 3) to the next sample, and zero across a cut
     jolts: np.ndarray  # (samples, bodies, 3) each jolt's change, on all of its steps
     radii: np.ndarray  # (bodies,) NaN for a bare point
+    first_frame: int
     stride: int
     rate: float
+
+    def frame(self, sample: int) -> int:
+        return self.first_frame + sample * self.stride
+
+    def sample(self, frame: int) -> int:
+        return max(frame - self.first_frame, 0) // self.stride
 
     def nearest(self, index: int, sample: int) -> np.ndarray:
         """A few other bodies, the nearest first."""
@@ -45,21 +52,23 @@ class Crowd:
 
 
 def crowd_of(bodies: Sequence[Body], clip: Clip) -> Crowd:
-    stride = stride_at(clip.fps)
-    positions = np.stack([body.centre[::stride] for body in bodies], axis=1).astype(float)
+    grid = grid_of(clip)
+    positions = np.stack([body.centre[grid.first :: grid.stride] for body in bodies], axis=1).astype(float)
     velocities, jolts = np.zeros((2, *positions.shape))
     tracks = [
         (index, track)
         for index, body in enumerate(bodies)
         for shot in shots(body, clip)
-        if (track := track_of(body, body.centre[shot], shot.start, clip.fps))
+        if (track := track_of(body, body.centre[shot], shot.start, grid))
     ]
     for index, track in tracks:
-        first = track.first_frame // stride
+        first = track.first_frame // grid.stride
         velocities[first : first + len(track.velocity), index] = track.velocity
         for jolt in track.jolts:
             jolts[first + jolt.start : first + jolt.stop, index] = jolt.change
     agents = {body.name for body in clip.bodies}
     radii = np.array([np.nan if body.shape is None else body.shape.radius for body in bodies])
     is_scenery = [body.name not in agents for body in bodies]
-    return Crowd(bodies, is_scenery, tracks, positions, velocities, jolts, radii, stride, clip.fps / stride)
+    return Crowd(
+        bodies, is_scenery, tracks, positions, velocities, jolts, radii, grid.first, grid.stride, grid.rate
+    )

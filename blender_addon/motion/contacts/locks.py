@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy import ndimage
 
 from ..clip import Clip
-from ..signals import directions, lengths, runs
+from ..signals import directions, lengths, runs, windows
 from .contact import Contact, ContactKind, Touch
 from .crowd import Crowd
 
@@ -25,7 +24,7 @@ def locks(crowd: Crowd, clip: Clip) -> Iterator[Touch]:
     pairs: set[tuple[int, int]] = set()
     for index, track in crowd.tracks:
         for step, _ in runs(track.moving):
-            sample = track.first_frame // crowd.stride + step
+            sample = crowd.sample(track.first_frame) + step
             others = np.array(crowd.strangers(index, sample), dtype=int)
             moves = crowd.velocities[sample : sample + 2 * shortest, [index, *others]].sum(axis=0)
             along = lengths(moves[1:] - moves[0]) < 2 * LOCKED_SHARE * lengths(moves[0])
@@ -38,7 +37,7 @@ def locks(crowd: Crowd, clip: Clip) -> Iterator[Touch]:
 
 
 def _locks_of(crowd: Crowd, a: int, b: int, shortest: int, clip: Clip) -> Iterator[Touch]:
-    velocities = ndimage.uniform_filter1d(crowd.velocities[:, [a, b]], shortest // 2 | 1, axis=0)
+    velocities = windows(crowd.velocities[:, [a, b]], shortest // 2 | 1).mean(axis=-1)
     speed = lengths(velocities).max(axis=1)
     locked = lengths(velocities[:, 0] - velocities[:, 1]) <= LOCKED_SHARE * speed + 0.02 * speed.max()
     for start, stop in runs(locked):
@@ -47,8 +46,8 @@ def _locks_of(crowd: Crowd, a: int, b: int, shortest: int, clip: Clip) -> Iterat
         close = distances.mean() < speed[start:stop].sum() / crowd.rate
         if stop - start < shortest or not close or np.ptp(distances) > LOCKED_SHARE * distances.mean():
             continue
-        first = max(start - shortest // 4, 0) * crowd.stride  # the average above trims a lock's ends
-        last = min((stop + shortest // 4) * crowd.stride, clip.frame_count - 1)
+        first = crowd.frame(max(start - shortest // 4, 0))  # the average above trims a lock's ends
+        last = min(crowd.frame(stop + shortest // 4), clip.frame_count - 1)
         centres = np.array([crowd.bodies[index].centre[first : last + 1] for index in (a, b)])
         yield Touch(
             (crowd.bodies[a], crowd.bodies[b]),
@@ -73,7 +72,8 @@ def tethers(crowd: Crowd) -> Iterator[Contact]:
     for a, b in sorted(pairs):
         offsets = crowd.positions[:, b] - crowd.positions[:, a]
         length = lengths(offsets)
-        if np.ptp(length) < TAUT * length[0] and lengths(np.ptp(offsets, axis=0)) > SWINGS * length[0]:
+        swings = SWINGS * (1 if abs(offsets[0, 2]) > HANGING * length[0] else 2.5)
+        if np.ptp(length) < TAUT * length[0] and lengths(np.ptp(offsets, axis=0)) > swings * length[0]:
             yield from _pull(crowd, a, b, directions(offsets))
 
 

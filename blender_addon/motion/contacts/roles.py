@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import ndimage
 
 from ..clip import Body
 from ..continuity import body_size
-from ..signals import lengths, runs
+from ..signals import lengths, runs, windows
 from .contact import Contact, ContactKind, Touch
-from .track import stride_at
+from .track import WORKING_RATE
 
 CREEP = 0.1  # body sizes a second; slower surfaces stand still
 STRIKE_SECONDS = 0.1  # a blow has had its effect by then
@@ -22,8 +21,9 @@ ALONE_SECONDS = 3.0  # how far back to look for which of the two came to the oth
 
 
 def contacts_in(touch: Touch, fps: float) -> Iterator[Contact]:
-    creep = CREEP * min(map(body_size, touch.bodies))
-    if np.abs(touch.velocities).max() < creep:
+    top = float(np.abs(touch.velocities).max())
+    creep = CREEP * (top / 4 if touch.inferred else min(map(body_size, touch.bodies)))
+    if top <= creep:
         return
     lasting = list(_lasting(touch, creep, fps))
     yield from lasting
@@ -78,14 +78,19 @@ def _arrival(touch: Touch, creep: float, fps: float) -> Contact | None:
     if approach.sum() < creep:
         return None
     actor = int(approach.argmax())
-    steps = _velocities(touch.bodies[1 - actor], max(start - 2, touch.first), start + reach, fps)
+    steps = _velocities(
+        touch.bodies[1 - actor],
+        max(start - 2 * touch.bodies[1 - actor].held[0], touch.first),
+        start + reach,
+        fps,
+    )
     effect = ((steps - steps[0]) @ normal * (1 - 2 * actor)).max()
     return _contact(touch, ContactKind.STRIKE, actor, slice(start, start + 1), approach.sum(), effect)
 
 
 def _jerks(touch: Touch, creep: float, fps: float) -> Iterator[Contact]:
     """Blows between two that already touch: a see-saw throws its rider, a box is knocked off a stack."""
-    lag, reach = stride_at(fps), max(2, round(STRIKE_SECONDS * fps))
+    lag, reach = max(1, round(fps / WORKING_RATE)), max(2, round(STRIKE_SECONDS * fps))
     speeds = lengths(touch.velocities)
     jerked = speeds[:, lag:] - speeds[:, :-lag] > SUDDEN_SHARE * speeds[:, lag:] + 2 * creep
     for row, _ in runs(jerked.any(axis=0)):
@@ -114,7 +119,7 @@ def _lasting(touch: Touch, creep: float, fps: float) -> Iterator[Contact]:
     shortest = max(2, round(SHORTEST_PUSH * fps))
     if touch.stop - touch.start < shortest:
         return
-    surfaces = ndimage.uniform_filter1d(touch.velocities[:, rows], shortest, axis=1, mode="nearest")
+    surfaces = np.array([windows(side[rows], shortest).mean(axis=-1) for side in touch.velocities])
     speeds = lengths(touch.velocities[:, rows])
     active = (speeds > creep).any(axis=0) & (lengths(surfaces) > creep / 2).all(axis=0)
     for start, stop in runs(active):
@@ -127,7 +132,7 @@ def _lasting(touch: Touch, creep: float, fps: float) -> Iterator[Contact]:
         frames = slice(touch.start + start, touch.start + stop)
         own = _velocities(touch.bodies[1 - actor], frames.start - 2, frames.stop, fps)
         effect = lengths(own - (own[0] if frames.start > 2 else 0)).max()
-        joins_at_speed = touch.inferred and frames.start > 2 and lengths(own[0]) > 0.3 * lengths(own).max()
+        joins_at_speed = touch.inferred and frames.start > 2 and lengths(own[0]) > 0.15 * lengths(own).max()
         bears = touch.normals[rows][start:stop, 2].mean() * (1 - 2 * actor) > BEARING
         keeps_up = speeds[actor, start:stop].mean() > CARRIED_SHARE * lengths(own).mean()
         if (bears or keeps_up) and not joins_at_speed:

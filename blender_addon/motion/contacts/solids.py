@@ -75,8 +75,12 @@ def is_ball(shape: Shape) -> bool:
     return bool((shape.vertices @ _COMPASS.T).max(axis=0).min() > ROUNDNESS * shape.radius)
 
 
-def solid_of(body: Body) -> Solid | None:
-    """None for a bare point."""
+def is_point(body: Body) -> bool:
+    return body.shape is None and len(body.masses) == 1
+
+
+def solid_of(body: Body, point_radius: float) -> Solid | None:
+    """A bare point is a ball of that radius, or nothing if that is 0."""
     if body.skeleton is not None and body.is_character:
         track, leg = body.skeleton.track, body_size(body)
         centres = np.stack([track(a) + share * (track(b) - track(a)) for a, b, share, _ in _FLESH], axis=1)
@@ -87,7 +91,7 @@ def solid_of(body: Body) -> Solid | None:
         radii = np.full(len(body.masses), spread / len(body.masses) ** 0.5)
         return Solid(body.positions, radii, SLACK * spread, ("",) * len(radii))
     if body.shape is None:
-        return None
+        return Solid(body.positions, np.array([point_radius]), SLACK * point_radius) if point_radius else None
     shape, radii = body.shape, np.array([body.shape.radius])
     if shape.vertices is None or shape.triangles is None or is_ball(shape):
         return Solid(body.positions, radii, SLACK * shape.radius)

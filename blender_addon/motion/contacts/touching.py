@@ -6,32 +6,39 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..clip import Body, Clip
-from ..continuity import shots
-from ..signals import runs
+from ..continuity import body_size, is_still, shots
+from ..signals import runs, windows
 from .contact import Touch
-from .solids import Nearness, Solid, nearness, solid_of
+from .solids import Nearness, Solid, is_point, nearness, solid_of
 
 BLOCK_SECONDS = 0.5
 BRIEFEST_PARTING = 0.13  # s; what is pushed or carried rattles, and shorter partings are one touch
 LEAD_SECONDS = 0.1  # kept before a touch, to see how it came about
+PROP_SIZE = 0.18  # legs: the radius that a bare point is taken to have when a character handles it
 FRAMES_AT_ONCE = 2048  # bounds the memory that two characters take
 
 
-def touches(bodies: Sequence[Body], clip: Clip) -> Iterator[Touch]:
-    """`bodies` are the clip's agents and then some of its scenery."""
-    known = [(index, solid) for index, body in enumerate(bodies) if (solid := solid_of(body))]
+def touches(bodies: Sequence[Body], clip: Clip, point_radius: float) -> Iterator[Touch]:
+    """`bodies` are the clip's agents and then some of its scenery. `point_radius` is 0 if it is not known."""
+    leg = max((body_size(body) for body in bodies if body.is_character), default=0.0)
+    known = [
+        (index, solid)
+        for index, body in enumerate(bodies)
+        if (solid := solid_of(body, point_radius or PROP_SIZE * leg))
+    ]
     if len(known) < 2:
         return
     block = max(2, round(BLOCK_SECONDS * clip.fps))
     shot_numbers: dict[int, np.ndarray] = {}
     for (a, b), blocks in _near_pairs([solid for _, solid in known], block).items():
         pair, solids = zip(known[a], known[b], strict=True)
-        if min(pair) >= len(clip.bodies):
+        guessed = any(is_point(bodies[i]) for i in pair) and not any(bodies[i].is_character for i in pair)
+        if (guessed and not point_radius) or min(pair) >= len(clip.bodies):
             continue
         for index in pair:
             if index not in shot_numbers:
                 shot_numbers[index] = _shot_numbers(bodies[index], clip)
-        lead = max(2, round(LEAD_SECONDS * clip.fps))
+        lead = max(2, round(LEAD_SECONDS * clip.fps)) + max(bodies[index].held[0] - 1 for index in pair)
         for first, last in _spans(blocks):
             frames = np.arange(max(first * block - lead, 0), min(last * block + lead, clip.frame_count))
             ours, theirs = (shot_numbers[index][frames] for index in pair)
@@ -44,7 +51,7 @@ def touches(bodies: Sequence[Body], clip: Clip) -> Iterator[Touch]:
 
 def _shot_numbers(body: Body, clip: Clip) -> np.ndarray:
     """From 1, and 0 in gaps."""
-    numbers = np.zeros(clip.frame_count, dtype=int)
+    numbers = np.full(clip.frame_count, int(is_still(body)))  # what never moves is one gap, but it is there
     for number, shot in enumerate(shots(body, clip), 1):
         numbers[shot] = number
     return numbers
@@ -93,15 +100,10 @@ def _touches_in(
 ) -> Iterator[Touch]:
     near = _nearness(solids, frames)
     slack = min(solid.slack for solid in solids)
-    before, after = (
-        np.concatenate(ends) for ends in ((near.gaps[:1], near.gaps[:-1]), (near.gaps[1:], near.gaps[-1:]))
-    )
+    exposure = max(body.held[0] for body in bodies)
+    around = windows(near.gaps, 2 * exposure + 1)
     # A rebound between two frames leaves a V in the gap, whose tip is not sampled.
-    tip = (
-        (near.gaps < before)
-        & (near.gaps <= after)
-        & (near.gaps < slack + 0.6 * (np.maximum(before, after) - near.gaps))
-    )
+    tip = (near.gaps <= around.min(axis=1)) & (near.gaps < slack + 0.6 * (around.max(axis=1) - near.gaps))
     touching = (near.gaps < slack) | tip
     for start, stop in runs(~touching):
         touching[start:stop] = (
@@ -109,7 +111,9 @@ def _touches_in(
         )
     for start, stop in runs(touching):
         rows = slice(max(start - lead, 0), stop)
-        sides = list(zip(solids, near.balls, strict=True))
+        # Before they touch, follow the limb that will, whichever is nearest.
+        limbs = (balls[np.maximum(np.arange(rows.start, stop), start)] for balls in near.balls)
+        sides = list(zip(solids, limbs, strict=True))
         yield Touch(
             bodies,
             first=int(frames[rows.start]),
@@ -117,9 +121,9 @@ def _touches_in(
             stop=int(frames[stop - 1]) + 1,
             normals=near.normals[rows],
             velocities=np.array(
-                [s.velocities(frames[rows], b[rows], near.points[rows], clip.fps) for s, b in sides]
+                [s.velocities(frames[rows], b, near.points[rows], clip.fps) for s, b in sides]
             ),
-            parts=np.array([np.array(solid.parts)[balls[rows]] for solid, balls in sides]),
+            parts=np.array([np.array(solid.parts)[balls] for solid, balls in sides]),
             is_scenery=(indices[0] >= len(clip.bodies), indices[1] >= len(clip.bodies)),
             nested=bool(near.gaps[start:stop].mean() < -4 * slack),
         )

@@ -1,13 +1,13 @@
 """A body's path at a steady working rate, with its jolts picked out from its smooth motion."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import ndimage
 
-from ..clip import Body
-from ..signals import lengths, runs
+from ..clip import Body, Clip
+from ..signals import lengths, runs, smooth, windows
 
 WORKING_RATE = 30.0  # Hz; faster clips are thinned to about this, so that the frame rate changes nothing
 FEWEST_SAMPLES = 4
@@ -18,8 +18,18 @@ SLOWEST_POINT = 0.001  # m/s; the same for a point, which has no size
 PACE_SECONDS = 1.0  # a change of speed is large or small beside the top speed in a window this long
 JOLT_SHARE = 0.05  # of the pace: the smallest sudden change of velocity that counts
 TOLERATED_NOISE = 0.01  # of the usual speed; noisier paths are smoothed
+ROUNDINGS = (1e-3, 1e-4)  # m, as text files have them
 LONGEST_BLUR = 0.1  # s
 FOURTH_DIFFERENCE_GAIN = 70**0.5  # what a fourth difference multiplies white noise by
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The frames that all the tracks of a clip are sampled on."""
+
+    first: int
+    stride: int
+    rate: float  # Hz
 
 
 @dataclass(frozen=True)
@@ -69,7 +79,7 @@ class Track:
 
     @cached_property
     def pace(self) -> np.ndarray:
-        return ndimage.maximum_filter1d(self.speed, self.steps_in(PACE_SECONDS) | 1)
+        return windows(self.speed, self.steps_in(PACE_SECONDS) | 1).max(axis=-1)
 
     @cached_property
     def rest_speed(self) -> float:
@@ -90,7 +100,10 @@ class Track:
     @cached_property
     def acceleration(self) -> np.ndarray:
         """That of the steady forces alone."""
-        return ndimage.median_filter(self._changes, (2 * self.blur + 1, 1), mode="mirror") * self.rate
+        # The ends are mirrored, since a held end would pass a jolt there off as a steady force.
+        mirrored = self._changes[np.pad(np.arange(len(self._changes)), self.blur, mode="reflect")]
+        around = windows(mirrored, 2 * self.blur + 1)[self.blur : -self.blur]
+        return np.sort(around, axis=-1)[..., self.blur] * self.rate
 
     @cached_property
     def jolted(self) -> np.ndarray:
@@ -110,18 +123,21 @@ class Track:
         return found
 
 
-def stride_at(fps: float) -> int:
-    return max(1, round(fps / WORKING_RATE))
+def grid_of(clip: Clip) -> Grid:
+    """Objects that were held on twos are read on their real poses, since what lies between blunts impacts."""
+    holds = Counter(body.held for body in clip.bodies if body.held[0] > 1 and not body.is_character)
+    exposure, pose = max(holds, key=holds.__getitem__, default=(1, 0))
+    stride = exposure * max(1, round(clip.fps / exposure / WORKING_RATE))
+    return Grid(pose % stride, stride, clip.fps / stride)
 
 
-def track_of(body: Body, path: np.ndarray, start: int, fps: float) -> Track | None:
-    """Of a (frames, 3) path from frame `start`, unless it is too short. All tracks share their frames."""
-    stride = stride_at(fps)
-    first = -(-start // stride) * stride
+def track_of(body: Body, path: np.ndarray, start: int, grid: Grid) -> Track | None:
+    """Of a (frames, 3) path from frame `start`, unless it is too short."""
+    stride, rate = grid.stride, grid.rate
+    first = start + (grid.first - start) % stride
     positions = np.asarray(path[first - start :: stride], dtype=float)
     if len(positions) < FEWEST_SAMPLES:
         return None
-    rate = fps / stride
     creep = CREEP_SHARE * body.shape.radius if body.shape and body.shape.radius else SLOWEST_POINT
     jitter, usual_step = _jitter(positions)
     # A Gaussian blur of w samples leaves 0.38 / w^1.5 of the jitter in a step.
@@ -130,7 +146,7 @@ def track_of(body: Body, path: np.ndarray, start: int, fps: float) -> Track | No
         return Track(first, stride, rate, positions, 2**0.5 * jitter * rate, 2, creep)
     margin = int(4 * width) + 1
     padded = np.pad(positions, ((margin, margin), (0, 0)), mode="reflect", reflect_type="odd")
-    positions = ndimage.gaussian_filter1d(padded, width, axis=0)[margin:-margin]
+    positions = smooth(padded, rate, width / rate)[margin:-margin]
     noise = 0.38 * jitter * rate / width**1.5
     return Track(first, stride, rate, positions, noise, round(2 + 2.5 * width), creep)
 
@@ -142,4 +158,6 @@ def _jitter(positions: np.ndarray) -> tuple[float, float]:
     if len(roughness) < 3 * FEWEST_SAMPLES:
         return 0.0, 1.0
     low = np.sort(roughness)[len(roughness) // 5]
-    return float(low) / FOURTH_DIFFERENCE_GAIN, float(steps @ steps / steps.sum())
+    # Rounding repeats itself on a steady path, and can hide from the differences.
+    grids = (grid for grid in ROUNDINGS if np.abs(positions / grid - (positions / grid).round()).max() < 1e-3)
+    return max(float(low) / FOURTH_DIFFERENCE_GAIN, next(grids, 0.0) / 2), float(steps @ steps / steps.sum())

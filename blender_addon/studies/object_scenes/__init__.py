@@ -18,6 +18,8 @@ FRAME_RATES = (24, 24, 30, 60)
 PLAYS: tuple[Callable[[Generator], Play], ...] = (
     *(passive.dropped, passive.thrown, passive.cartoon_bounce, passive.slides_to_a_stop, passive.slope),
     *(passive.pendulum, passive.spring, passive.billiards, passive.cradle, passive.pumped_swing),
+    *(passive.over_terrain, passive.through_thick_air, passive.keyed_swing, passive.trampoline),
+    passive.launched_by_keys,
     *(driven.wanders, driven.hops_without_pause, driven.brakes, driven.brakes_downhill, driven.steers),
     *(driven.patrols, driven.climbs, driven.drone, driven.chase, driven.goes_down_steps),
     *(mixed.kicks, mixed.pushes, mixed.carries, mixed.lifts_and_drops, mixed.side_by_side),

@@ -76,8 +76,12 @@ def _swung(rng: Generator, angle: float, damping: float) -> Actor:
     for _ in times(8):
         turning -= (gravity / length * np.sin(angle) + damping * turning) / RATE
         angles.append(angle := angle + turning / RATE)
-    path = length * np.column_stack([np.sin(angles), np.zeros(len(angles)), -np.cos(angles)])
-    return Actor(path[0] + UP * 4, meant=damping < 0).follow(path[1:] - path[0])
+    return _hanging(np.array(angles), length, meant=damping < 0)
+
+
+def _hanging(angles: np.ndarray, length: float, meant: bool) -> Actor:
+    path = length * np.column_stack([np.sin(angles), 0 * angles, -np.cos(angles)])
+    return Actor(path[0] + UP * 4, meant=meant).follow(path[1:] - path[0])
 
 
 def pendulum(rng: Generator) -> Play:
@@ -132,3 +136,62 @@ def cradle(rng: Generator) -> Play:
         for index, angle in enumerate(own)
     ]
     return Play([Actor(path[0], meant=False).follow(path[1:] - path[0]) for path in paths])
+
+
+def over_terrain(rng: Generator) -> Play:
+    """Let go in a bowl, a funnel or rolling hills, with a sideways speed or none."""
+    steep, waves = rng.uniform(0.05, 0.25), rng.uniform(0.6, 1.5)
+    grounds = (
+        lambda p: steep * (p @ p) / 2,
+        lambda p: 2 * steep * np.sqrt(p @ p + 0.1),
+        lambda p: 2 * steep * (np.cos(waves * p[0]) + 0.5 * np.sin(waves * p[1]) - 0.4 * p[0]),
+    )
+    ground, rolling, drag = grounds[rng.integers(3)], rng.choice([5 / 7, 1]), rng.choice([0, 0.1, 0.4])
+    place, velocity, path = np.array([2.5, 0.3]), np.array([0, rng.choice([0, rng.uniform(1, 3)])]), []
+    for _ in times(6):
+        tilt = np.array([ground(place + step) - ground(place - step) for step in 1e-3 * np.eye(2)]) / 2e-3
+        bend = (
+            ground(place + velocity / RATE) - 2 * ground(place) + ground(place - velocity / RATE)
+        ) * RATE**2
+        velocity = (
+            velocity - (tilt * (rolling * EARTH_GRAVITY + bend) / (1 + tilt @ tilt) + drag * velocity) / RATE
+        )
+        place = place + velocity / RATE
+        path.append((*place, ground(place)))
+    return Play([Actor(path[0], meant=False).follow(np.subtract(path[1:], path[0]))], has_floor=False)
+
+
+def through_thick_air(rng: Generator) -> Play:
+    """A shuttlecock or a balloon, which ends up falling at a steady speed."""
+    ball, terminal = _thing(30, (rng.choice([0, 10]), 0, rng.choice([0, 8]))), rng.uniform(1.5, 7)
+    velocity, velocities = ball.velocity, []
+    for _ in times(4):
+        velocity = velocity - EARTH_GRAVITY * (UP + velocity * lengths(velocity) / terminal**2) / RATE
+        velocities.append(velocity)
+    return Play([ball.at_velocities(np.array(velocities))])
+
+
+def keyed_swing(rng: Generator) -> Play:
+    """An angle with a key at each extreme, at any tempo."""
+    length, angle, beat = rng.uniform(0.5, 3), rng.uniform(0.2, 1.2), rng.uniform(0.4, 1.8)
+    dial, kept = Actor((angle, 0, 0)), rng.choice([1, 0.8, 0.6])
+    for _ in range(rng.integers(2, 7)):
+        dial.move((-dial.place[0] * (1 + kept), 0, 0), beat)
+    return Play([_hanging(dial.path[:, 0], length, meant=False)])
+
+
+def trampoline(rng: Generator) -> Play:
+    ball, stiffness, damping = _thing(rng.uniform(1, 4)), rng.uniform(60, 400), rng.uniform(0.5, 2.5)
+    height, rising, velocities = ball.place[2], 0.0, []
+    for _ in times(6):
+        rising += (-EARTH_GRAVITY - (height < 0) * (stiffness * height + damping * rising)) / RATE
+        height += rising / RATE
+        velocities.append(rising)
+    return Play([ball.at_velocities(np.outer(velocities, UP))], has_floor=False)
+
+
+def launched_by_keys(rng: Generator) -> Play:
+    """Blender's way to give a rigid body a velocity: key its first frames, then hand it to the simulation."""
+    velocity, seconds = (rng.uniform(2, 6), 0, rng.choice([0, rng.uniform(1, 5)])), rng.uniform(0.05, 0.4)
+    ball = _thing(0, velocity).keep(seconds) if rng.random() < 0.6 else _thing().reach(velocity, seconds)
+    return Play([ball.bounce(rng.uniform(0, 0.6)).slide(rng.uniform(0.7, 2))])
