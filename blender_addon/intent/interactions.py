@@ -6,7 +6,7 @@ import numpy as np
 
 from ..motion.clip import Body, Clip
 from ..motion.contacts import Contact, ContactKind
-from ..motion.continuity import body_size
+from ..motion.continuity import body_size, is_still
 from ..motion.signals import directions, lengths
 from .objects.cue import figure
 from .result import Interaction, Label
@@ -83,6 +83,8 @@ def _interaction(
     what = f"{actor.name} {VERBS[contact.kind]} {target.name} at {figure(contact.speed)} m/s"
     if state(actor.name) is NOT_MEANT:
         label, why = NOT_MEANT, "while not in control of its own motion"
+    elif contact.inferred and is_still(actor):
+        label, why = NOT_MEANT, "and only passes on a blow"
     elif state(actor.name) is UNKNOWN:
         label, why = UNKNOWN, "and nothing shows whether it drives itself"
     elif contact.kind is not ContactKind.STRIKE:

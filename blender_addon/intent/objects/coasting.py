@@ -28,7 +28,9 @@ def falls_and_slopes(mover: Mover) -> Iterator[Cue]:
         if mover.flying[start:stop].mean() > 0.7:
             gravity = -float(np.median(track.acceleration[start:stop, 2]))
             how = f"freely, at a gravity of {figure(gravity)} m/s²"
-            if heights.argmax() > 1 and (start > track.blur or heights[0] < heights[-1] + 0.2 * drop):
+            earlier = track.velocity[max(start - track.blur - 1, 0) : start + 1, 2]
+            rose = heights.argmax() > 1 or earlier.max() > 0.2 * np.ptp(track.velocity[start:stop, 2])
+            if rose and (start > track.blur or heights[0] < heights[-1] + 0.2 * drop):
                 yield Cue(start, stop, "fall", weight / 2, f"Flies {how}")
             else:
                 what = f"Falls {figure(drop)} m" if drop > np.ptp(heights) / 2 else "Flies"
@@ -43,7 +45,7 @@ def falls_and_slopes(mover: Mover) -> Iterator[Cue]:
         else:
             rise = float(heights[-1] - heights[0])
             if drop > np.ptp(heights) / 2:
-                reason = f"Gains no more speed than a drop of {figure(drop)} m gives it, up to {figure(speeds.max())} m/s"
+                reason = f"Takes its speed of {figure(speeds.max())} m/s from a drop of {figure(drop)} m"
             else:
                 reason = f"Coasts {figure(rise)} m uphill, and slows from {figure(speeds[0])} m/s as it must"
             yield Cue(start, stop, "slope", weight, reason)
@@ -62,5 +64,5 @@ def friction(mover: Mover) -> Iterator[Cue]:
         # Friction takes at least half of the speed in the first half of the time.
         share *= ramp((first - track.speed[(start + stop) // 2]) / max(first - last, 1e-12), 0.3, 0.42)
         if seconds >= SHORTEST and share:
-            reason = f"Slows from {figure(first)} to {figure(last)} m/s over {figure(seconds)} s, as friction would make it"
+            reason = f"Slows evenly from {figure(first)} to {figure(last)} m/s in {figure(seconds)} s"
             yield Cue(start, stop, "friction", share * min(2 * WEIGHT_PER_SECOND * seconds, FAIR), reason)

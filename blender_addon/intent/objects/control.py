@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...motion.signals import directions, lengths, runs
+from ...motion.signals import directions, lengths, runs, windows
 from .cue import FAIR, HINT, STRONG, TRACE, Cue, figure, ramp
 from .drive import LAUNCH_SECONDS
 from .mover import Mover
@@ -46,7 +46,7 @@ def steering(mover: Mover) -> Iterator[Cue]:
             ):
                 continue
             if not _along_a_wall(mover, start, stop):
-                reason = f"Steers through {angle:.0f}° on the level at {figure(speed)} m/s, with nothing to turn it"
+                reason = f"Steers through {angle:.0f}° at {figure(speed)} m/s, with nothing to turn it"
                 yield Cue(start, stop, "steering", STRONG * share, reason)
 
 
@@ -105,7 +105,8 @@ def corners(mover: Mover) -> Iterator[Cue]:
         ):
             yield Cue(*span, rule, HINT / 2 if rule == "braking" else HINT, f"{what}, as no rebound would")
         elif after < 0.97 * before and not (level and rule == "braking"):
-            reason = f"Hits something at {figure(before)} m/s and loses {1 - (after / before) ** 2:.0%} of its energy"
+            lost = 1 - (after / before) ** 2
+            reason = f"Hits something at {figure(before)} m/s and loses {lost:.0%} of its energy"
             sticks = abs(jolt.after[2]) < -0.05 * jolt.before[2]  # as a creature lands, and a sack too
             yield Cue(*span, "rebound", TRACE / 4 if sticks else TRACE, reason)
 
@@ -113,10 +114,16 @@ def corners(mover: Mover) -> Iterator[Cue]:
 def braking(mover: Mover) -> Iterator[Cue]:
     """Friction and drag bite at once and then ease off. A brake comes on."""
     track = mover.track
-    slowing = -mover.speeding
+    # On a jittery path only a longer average shows a brake.
+    span = min((mover.acceleration_noise / (STEADY_SHARE * track.speed.max() + 1e-12)) ** 0.5, track.rate / 2)
+    span = int(span) | 1
+    slowing, climb = (windows(values, span).mean(axis=-1) for values in (-mover.speeding, mover.climb))
     # What holds the body back beside gravity, however that is timed, and allowing for its load in a bend.
-    load = 1 + np.sqrt(np.maximum(lengths(track.acceleration) ** 2 - slowing**2, 0)) / mover.scene_gravity
-    resistances = np.maximum(slowing - np.outer(mover.gravities, mover.climb), 0)
+    resistances = np.maximum(slowing - np.outer(mover.gravities, climb), 0)
+    bending = np.sqrt(np.maximum(lengths(track.acceleration) ** 2 - mover.speeding**2, 0))
+    load = 1 + bending / mover.scene_gravity
+    doubt = mover.acceleration_noise + mover.gravities[0] * track.noise / (track.speed + track.rest_speed)
+    doubt *= 2 * track.blur / span
     for first, last in runs(mover.smooth):
         for start, stop in runs(slowing[first:last] > STEADY_SHARE * track.pace[first:last]):
             start, stop = first + start, first + stop
@@ -124,26 +131,25 @@ def braking(mover: Mover) -> Iterator[Cue]:
             share = ramp((speed - end - 6 * track.noise) / track.pace[start], *BRAKING_SHARES)
             if not share or stop - start <= track.blur + 1 or speed < 4 * track.rest_speed:
                 continue
-            lead = min(_lead(mover, first, start), stop - 1)
-            eased = np.minimum.accumulate(resistances[:, lead:stop], axis=1)
-            harder = (resistances[:, lead:stop] / load[lead:stop] - eased).min(axis=0).max()
-            share_of_it = (harder - 4 * mover.acceleration_noise) / slowing[start:stop].max()
-            downhill = np.median(mover.climb[start:stop]) < -STEEP
-            rolls_freely = mover.is_ball and mover.climb[start:stop].max() < -STEEP
-            share *= 1 if rolls_freely else ramp(share_of_it, 0.3, 0.6)
+            steps = slice(min(_lead(mover, first, start), stop - 1), stop)
+            eased = np.minimum.accumulate(resistances[:, steps], axis=1)
+            harder = ((resistances[:, steps] / load[steps] - eased).min(axis=0) - doubt[steps]).max()
+            rolls_freely = mover.is_ball and climb[start:stop].max() < -STEEP
+            share *= 1 if rolls_freely else ramp(harder / slowing[start:stop].max(), 0.3, 0.6)
             if share and not mover.slip[max(start - track.blur - 1, first) : start + 1].any():
+                downhill = np.median(climb[start:stop]) < -STEEP
                 where = "on the way down" if downhill else "with nothing in its way"
                 reason = f"Brakes from {figure(speed)} to {figure(end)} m/s {where}"
                 yield Cue(start, stop, "braking", (STRONG if downhill else FAIR + 1) * share, reason)
 
 
 def _lead(mover: Mover, first: int, start: int) -> int:
-    """How far back from a slowing to look for a time when less held the body back. `first` is its last jolt."""
+    """How far back to look for a time when less held the body back. `first` is its last jolt."""
     track = mover.track
     before, after = mover.climb.take([start - track.blur - 1, start + track.blur], mode="clip")
     new_ground = abs(after - before) > max(abs(before) / 2, LEVEL)
     if new_ground or start <= track.steps_in(LAUNCH_SECONDS[1]):
-        return start + track.blur - 1
+        return start + 2 * track.blur - 2
     settled = first + (first > 0) + track.blur - 2  # a blur rounds off a jolt
     return max(start - track.steps_in(HELD_SECONDS), settled)
 

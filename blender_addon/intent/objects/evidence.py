@@ -34,7 +34,7 @@ def cues_of(mover: Mover, contacts: Sequence[Contact], without: Collection[str],
     ]
     cues = [cue for cue in cues if not cue.is_drive or cue.weight >= TRACE]
     if links:
-        reason = f"Trades energy with {links} linked {'body' if links == 1 else 'bodies'}, and the total never grows"
+        reason = f"Is one of {links + 1} linked bodies that trade energy, and whose total never grows"
         cues.append(Cue(0, len(mover.track.speed), "swing", STRONG, reason))
     handling = Handling(mover, contacts)
     dying = _covered(

@@ -123,7 +123,7 @@ class Mover:
         )
 
     def rocking(self, start: int, stop: int) -> float:
-        """How far tilting can move the centre of mass up or down unseen, if it is not quite where we put it."""
+        """How far tilting can raise the centre of mass unseen, if it is not quite where we put it."""
         if self.body.rotations is None or self.body.shape is None or self.is_ball or self.in_place:
             return 0.0
         ups = self.body.rotations[[self.track.frame(start), self.track.frame(stop)], 0, 2]
@@ -159,7 +159,7 @@ def mover_of(body: Body, shot: slice, clip: Clip, grid: Grid, scenery: Scenery) 
         and lengths(np.ptp(path, axis=0)) < body_size(body) / 2
     )
     track = track_of(body, other if other is not None and in_place else path, shot.start, grid)
-    return track and Mover(body, track, clip.g or EARTH_GRAVITY, scenery, bool(in_place))
+    return Mover(body, track, clip.g or EARTH_GRAVITY, scenery, bool(in_place)) if track else None
 
 
 def _way(path: np.ndarray) -> float:

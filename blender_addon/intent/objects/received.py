@@ -61,7 +61,8 @@ class Handling:
                 worth = np.sqrt(contact.speed**2 + mover.scene_gravity * lifted)  # a lift, as a speed
                 self._offer(near, worth, rising)
                 rows = track.frame(start) + track.stride * np.arange(stop - start) - contact.start
-                self.surface[start:stop] = contact.surface.take(rows, axis=0, mode="clip")
+                frames = rows[:, None] + np.arange(track.stride)
+                self.surface[start:stop] = contact.surface.take(frames, axis=0, mode="clip").mean(axis=1)
                 bears = contact.kind is ContactKind.CARRY and contact.normal[2] > 0.5 and not contact.inferred
                 (self.supported if bears else self.shoved)[start:stop] = True
 
@@ -125,7 +126,7 @@ class Handling:
             f"{rule.capitalize()} {figure(way)} m by {contact.actor}, at up to {figure(contact.speed)} m/s"
         )
         # Points that were never apart may only be keeping pace.
-        weight = (STRONG if contact.start else FAIR) if contact.inferred else PROOF
+        weight = (STRONG if start else FAIR) if contact.inferred else PROOF
         weight = max(weight * share, TRACE * track.moving[steps].any())
         return Cue(start, stop, rule, weight, reason, AT_A_CONTACT + FAIR * (1 - share))
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...motion.signals import lengths, runs
+from ...motion.signals import lengths, runs, windows
 from .cue import FAIR, HINT, Cue, figure, ramp
 from .mover import Mover
 
@@ -62,11 +62,15 @@ def _least_swing(mover: Mover) -> float:
 def _dips(mover: Mover) -> list[_Dip]:
     track, heights = mover.track, mover.track.positions[:, 2]
     points = _turning_points(heights, _least_swing(mover))
+    # The top of an arc falls between two samples.
+    before, _, after = windows(heights, 3).T
+    is_arc = (heights > before) & (heights > after)
+    peaks = heights + is_arc * (after - before) ** 2 / np.where(is_arc, 8 * (2 * heights - before - after), 1)
     dips = []
     for start, bottom, stop, end in zip(points, points[1:], points[2:], [*points[3:], 0], strict=False):
-        drop, rise = float(heights[start] - heights[bottom]), float(heights[stop] - heights[bottom])
+        drop, rise = (float(peaks[top] - heights[bottom]) for top in (start, stop))
         cut_short = stop == len(heights) - 1 and track.speed[-1] > 0.4 * track.pace[-1]
-        if drop < 0 or cut_short:
+        if heights[start] < heights[bottom] or cut_short:
             continue
         start += int(np.flatnonzero(heights[start:bottom] > heights[start] - 1e-3 * drop)[-1])
         low = np.count_nonzero(heights[start:stop] < heights[bottom] + 0.05 * min(drop, rise))
@@ -157,5 +161,7 @@ def wobbles(mover: Mover) -> Iterator[Cue]:
     dying[0] |= kept[0] < 0.985 and points[0] == 0
     for first, last in runs(dying):
         if last - first >= 3 and np.ptp(kept[first:last]) < 0.3:
-            reason = f"Sways {last - first + 1} times, from {figure(sizes[first])} m down to {figure(sizes[last])} m"
-            yield Cue(int(points[first]), int(points[last + 1]), "swing", HINT * (last - first), reason)
+            widths = f"from {figure(sizes[first])} m down to {figure(sizes[last])} m"
+            reason = f"Sways {last - first + 1} times, {widths}"
+            stop = min(points[last + 1] + 2 * beats[last], len(along) - 1)
+            yield Cue(int(points[first]), int(stop), "swing", HINT * (last - first), reason)

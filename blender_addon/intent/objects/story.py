@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from math import tanh
 
 import numpy as np
 
@@ -74,15 +75,13 @@ def _stretch(
     """One label, told as its bouts of motion and the rests between them."""
     track = mover.track
     agreeing = [cue for cue in cues if cue.label is label]
-    margin = 0.49 * np.tanh(
-        max(sum(c.weight if c.label is label else -c.weight for c in cues), 0) / SURE_WEIGHT
-    )
+    margin = 0.49 * tanh(max(sum(c.weight if c.label is label else -c.weight for c in cues), 0) / SURE_WEIGHT)
     pauses = [
         (start + a, start + b) for a, b in runs(mover.resting[start:stop]) if b - a >= LONG_REST * track.rate
     ]
-    blows = {cue.start for cue in agreeing if cue.rule == "struck"}
+    blows = {cue.start for cue in agreeing if cue.rule in CONTACT_RULES}
     # A blow is felt a step before the body is seen to move.
-    rests = {(a, min({b, *blows.intersection(range(b - track.blur, b))})) for a, b in pauses}
+    rests = {(a, min({b, *blows.intersection(range(b - 2 * track.blur, b))})) for a, b in pauses}
     starts = np.array([cue.start for cue in agreeing])
     for a, b in pairwise(sorted({start, stop, *(edge for rest in rests for edge in rest)})):
         first, last = np.searchsorted(starts, (a - track.blur, b))

@@ -17,7 +17,7 @@ ARMS_LENGTH = 0.6  # of how far apart they are within that time: what is further
 ENOUGH_TO_MEASURE = 8  # collisions
 ROOMY = 1.15  # times the size that they show, since a box reaches further at its corners
 SURGE_SHARE = 0.15  # of the pace, gained in one step
-TOO_OFTEN_FOR_CHANCE = 0.6  # of a body's sudden starts, which others' sudden stops must match
+MOST_RELAYS = 2  # a body with more sudden starts than this will match others' stops by chance
 
 
 _Found = dict[tuple[frozenset[str], int], Contact]  # by the two names and the sample
@@ -27,20 +27,17 @@ def blows(crowd: Crowd) -> list[Contact]:
     found: _Found = {}
     for index, track in crowd.tracks:
         first = crowd.sample(track.first_frame)
-        starts: list[Contact | None] = []
+        relays: list[Contact | None] = []
         for number, own in enumerate([*track.jolts, *_surges(track)]):
             jolt = replace(own, start=first + own.start, stop=first + own.stop)
             others = crowd.strangers(index, jolt.start)
-            collisions = (
-                _collision(crowd, other, index, jolt) for other in others if number < len(track.jolts)
-            )
-            blow = next(filter(None, collisions), None)
-            _add(found, blow, crowd)
-            if lengths(jolt.after) > 2 * lengths(jolt.before) + 2 * track.rest_speed:
-                relays = (_relay(crowd, other, index, jolt) for other in others)
-                starts.append(blow or next(filter(None, relays), None))
-        if sum(map(bool, starts)) >= TOO_OFTEN_FOR_CHANCE * len(starts):
-            for blow in starts:
+            hits = (_collision(crowd, other, index, jolt) for other in others if number < len(track.jolts))
+            if blow := next(filter(None, hits), None):
+                _add(found, blow, crowd)
+            elif lengths(jolt.after) > 2 * lengths(jolt.before) + 2 * track.rest_speed:
+                relays.append(next(filter(None, (_relay(crowd, o, index, jolt) for o in others)), None))
+        if len(relays) <= MOST_RELAYS:
+            for blow in relays:
                 _add(found, blow, crowd)
     return list(found.values())
 

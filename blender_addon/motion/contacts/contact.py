@@ -45,6 +45,7 @@ class Touch:
     """
 
     bodies: tuple[Body, Body]
+    shot: slice  # the frames on which both move without a cut
     first: int
     start: int
     stop: int

@@ -23,6 +23,7 @@ class Crowd:
     positions: np.ndarray  # (samples, bodies, 3)
     velocities: np.ndarray  # (samples, bodies, 3) to the next sample, and zero across a cut
     jolts: np.ndarray  # (samples, bodies, 3) each jolt's change, on all of its steps
+    known: np.ndarray  # (samples, bodies) whether it goes on to the next sample without a cut
     radii: np.ndarray  # (bodies,) NaN for a bare point
     first_frame: int
     stride: int
@@ -55,6 +56,7 @@ def crowd_of(bodies: Sequence[Body], clip: Clip) -> Crowd:
     grid = grid_of(clip)
     positions = np.stack([body.centre[grid.first :: grid.stride] for body in bodies], axis=1).astype(float)
     velocities, jolts = np.zeros((2, *positions.shape))
+    known = np.zeros(positions.shape[:2], dtype=bool)
     tracks = [
         (index, track)
         for index, body in enumerate(bodies)
@@ -64,11 +66,22 @@ def crowd_of(bodies: Sequence[Body], clip: Clip) -> Crowd:
     for index, track in tracks:
         first = track.first_frame // grid.stride
         velocities[first : first + len(track.velocity), index] = track.velocity
+        known[first : first + len(track.velocity), index] = True
         for jolt in track.jolts:
             jolts[first + jolt.start : first + jolt.stop, index] = jolt.change
     agents = {body.name for body in clip.bodies}
     radii = np.array([np.nan if body.shape is None else body.shape.radius for body in bodies])
     is_scenery = [body.name not in agents for body in bodies]
     return Crowd(
-        bodies, is_scenery, tracks, positions, velocities, jolts, radii, grid.first, grid.stride, grid.rate
+        bodies,
+        is_scenery,
+        tracks,
+        positions,
+        velocities,
+        jolts,
+        known,
+        radii,
+        grid.first,
+        grid.stride,
+        grid.rate,
     )

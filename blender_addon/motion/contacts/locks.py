@@ -33,24 +33,29 @@ def locks(crowd: Crowd, clip: Clip) -> Iterator[Touch]:
             )
     for a, b in sorted(pairs):
         if not (crowd.is_scenery[a] and crowd.is_scenery[b]):
-            yield from _locks_of(crowd, a, b, shortest, clip)
+            for start, stop in runs(crowd.known[:, a] & crowd.known[:, b]):
+                yield from _locks_of(crowd, a, b, slice(start, stop), shortest, clip)
 
 
-def _locks_of(crowd: Crowd, a: int, b: int, shortest: int, clip: Clip) -> Iterator[Touch]:
-    velocities = windows(crowd.velocities[:, [a, b]], shortest // 2 | 1).mean(axis=-1)
+def _locks_of(crowd: Crowd, a: int, b: int, samples: slice, shortest: int, clip: Clip) -> Iterator[Touch]:
+    shot = slice(crowd.frame(samples.start), crowd.frame(samples.stop) + 1)
+    velocities = windows(crowd.velocities[samples, [a, b]], shortest // 2 | 1).mean(axis=-1)
     speed = lengths(velocities).max(axis=1)
     locked = lengths(velocities[:, 0] - velocities[:, 1]) <= LOCKED_SHARE * speed + 0.02 * speed.max()
     for start, stop in runs(locked):
-        distances = crowd.distances(a, b, start, stop)
+        distances = crowd.distances(a, b, samples.start + start, samples.start + stop)
         # Two that are further apart than they travel only keep pace.
         close = distances.mean() < speed[start:stop].sum() / crowd.rate
         if stop - start < shortest or not close or np.ptp(distances) > LOCKED_SHARE * distances.mean():
             continue
-        first = crowd.frame(max(start - shortest // 4, 0))  # the average above trims a lock's ends
-        last = min(crowd.frame(stop + shortest // 4), clip.frame_count - 1)
+        first = crowd.frame(
+            samples.start + max(start - shortest // 4, 0)
+        )  # the average above trims a lock's ends
+        last = min(crowd.frame(samples.start + stop + shortest // 4), shot.stop - 1)
         centres = np.array([crowd.bodies[index].centre[first : last + 1] for index in (a, b)])
         yield Touch(
             (crowd.bodies[a], crowd.bodies[b]),
+            shot,
             first=first,
             start=first,
             stop=last,
@@ -63,7 +68,7 @@ def _locks_of(crowd: Crowd, a: int, b: int, shortest: int, clip: Clip) -> Iterat
 
 
 def tethers(crowd: Crowd) -> Iterator[Contact]:
-    """Two that keep their distance throughout while swinging about each other. The upper or front one pulls."""
+    """Two that keep their distance while swinging about each other. The upper or the front one pulls."""
     pairs = {
         (min(index, other), max(index, other))
         for index in range(len(crowd.bodies))

@@ -58,8 +58,10 @@ def _contact(
     )
 
 
-def _velocities(body: Body, start: int, stop: int, fps: float) -> np.ndarray:
-    return np.diff(body.centre[max(start, 0) : stop + 1], axis=0) * fps
+def _velocities(touch: Touch, side: int, start: int, stop: int, fps: float) -> np.ndarray:
+    """Of one body's centre of mass."""
+    frames = slice(max(start, touch.shot.start), min(stop + 1, touch.shot.stop))
+    return np.diff(touch.bodies[side].centre[frames], axis=0) * fps
 
 
 def _arrival(touch: Touch, creep: float, fps: float) -> Contact | None:
@@ -79,7 +81,8 @@ def _arrival(touch: Touch, creep: float, fps: float) -> Contact | None:
         return None
     actor = int(approach.argmax())
     steps = _velocities(
-        touch.bodies[1 - actor],
+        touch,
+        1 - actor,
         max(start - 2 * touch.bodies[1 - actor].held[0], touch.first),
         start + reach,
         fps,
@@ -107,7 +110,7 @@ def _jerks(touch: Touch, creep: float, fps: float) -> Iterator[Contact]:
             actor = int(tops.argmax())  # it drags the other along
         else:
             continue
-        steps = _velocities(touch.bodies[1 - actor], start - lag - 1, start + reach, fps)
+        steps = _velocities(touch, 1 - actor, start - lag - 1, start + reach, fps)
         effect = np.ptp(lengths(steps))
         if effect > creep and jerked[actor, row : row + reach].any():
             yield _contact(touch, ContactKind.STRIKE, actor, slice(start, start + 1), tops[actor], effect)
@@ -130,9 +133,15 @@ def _lasting(touch: Touch, creep: float, fps: float) -> Iterator[Contact]:
             continue
         kind, actor = roles
         frames = slice(touch.start + start, touch.start + stop)
-        own = _velocities(touch.bodies[1 - actor], frames.start - 2, frames.stop, fps)
-        effect = lengths(own - (own[0] if frames.start > 2 else 0)).max()
-        joins_at_speed = touch.inferred and frames.start > 2 and lengths(own[0]) > 0.15 * lengths(own).max()
+        own = _velocities(
+            touch, 1 - actor, frames.start - 2 * touch.bodies[1 - actor].held[0], frames.stop, fps
+        )
+        effect = lengths(own - (own[0] if frames.start > touch.shot.start + 2 else 0)).max()
+        joins_at_speed = (
+            touch.inferred
+            and frames.start > touch.shot.start + 2
+            and lengths(own[0]) > 0.15 * lengths(own).max()
+        )
         bears = touch.normals[rows][start:stop, 2].mean() * (1 - 2 * actor) > BEARING
         keeps_up = speeds[actor, start:stop].mean() > CARRIED_SHARE * lengths(own).mean()
         if (bears or keeps_up) and not joins_at_speed:
@@ -172,5 +181,6 @@ def _roles(
 
 def _came(body: Body, touch: Touch, creep: float, fps: float) -> bool:
     """Whether it was on the move before they touched."""
-    before = body.centre[max(touch.start - round(ALONE_SECONDS * fps), 0) : max(touch.start - 1, 1)]
+    first = max(touch.start - round(ALONE_SECONDS * fps), touch.shot.start)
+    before = body.centre[first : max(touch.start - 1, first + 1)]
     return bool(lengths(np.ptp(before, axis=0)) > creep * ALONE_SECONDS)

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,50 +20,46 @@ PROP_SIZE = 0.18  # legs: the radius that a bare point is taken to have when a c
 FRAMES_AT_ONCE = 2048  # bounds the memory that two characters take
 
 
+@dataclass(frozen=True, eq=False)
+class _Party:
+    body: Body
+    solid: Solid
+    is_scenery: bool
+    clip: Clip
+
+    @cached_property
+    def goes_on(self) -> np.ndarray:
+        """Whether each frame leads to the next without a cut. What never moves is a gap, but is there."""
+        goes_on = np.full(self.clip.frame_count - 1, is_still(self.body))
+        for shot in shots(self.body, self.clip):
+            goes_on[shot.start : shot.stop - 1] = True
+        return goes_on
+
+
 def touches(bodies: Sequence[Body], clip: Clip, point_radius: float) -> Iterator[Touch]:
-    """`bodies` are the clip's agents and then some of its scenery. `point_radius` is 0 if it is not known."""
+    """`bodies` are the clip's agents and then some of its scenery. `point_radius` is 0 if it is unknown."""
     leg = max((body_size(body) for body in bodies if body.is_character), default=0.0)
-    known = [
-        (index, solid)
+    parties = [
+        _Party(body, solid, index >= len(clip.bodies), clip)
         for index, body in enumerate(bodies)
         if (solid := solid_of(body, point_radius or PROP_SIZE * leg))
     ]
-    if len(known) < 2:
+    if len(parties) < 2:
         return
     block = max(2, round(BLOCK_SECONDS * clip.fps))
-    shot_numbers: dict[int, np.ndarray] = {}
-    for (a, b), blocks in _near_pairs([solid for _, solid in known], block).items():
-        pair, solids = zip(known[a], known[b], strict=True)
-        guessed = any(is_point(bodies[i]) for i in pair) and not any(bodies[i].is_character for i in pair)
-        if (guessed and not point_radius) or min(pair) >= len(clip.bodies):
+    for (a, b), blocks in _near_pairs([party.solid for party in parties], block).items():
+        pair = (parties[a], parties[b])
+        guessed = any(is_point(p.body) for p in pair) and not any(p.body.is_character for p in pair)
+        if (guessed and not point_radius) or all(party.is_scenery for party in pair):
             continue
-        for index in pair:
-            if index not in shot_numbers:
-                shot_numbers[index] = _shot_numbers(bodies[index], clip)
-        lead = max(2, round(LEAD_SECONDS * clip.fps)) + max(bodies[index].held[0] - 1 for index in pair)
-        for first, last in _spans(blocks):
-            frames = np.arange(max(first * block - lead, 0), min(last * block + lead, clip.frame_count))
-            ours, theirs = (shot_numbers[index][frames] for index in pair)
-            # A frame counts if both go on to the next without a cut.
-            for start, stop in runs((np.diff(ours) == 0) & (np.diff(theirs) == 0) & (ours * theirs > 0)[1:]):
-                yield from _touches_in(
-                    (bodies[pair[0]], bodies[pair[1]]), pair, solids, frames[start:stop], lead, clip
-                )
-
-
-def _shot_numbers(body: Body, clip: Clip) -> np.ndarray:
-    """From 1, and 0 in gaps."""
-    numbers = np.full(clip.frame_count, int(is_still(body)))  # what never moves is one gap, but it is there
-    for number, shot in enumerate(shots(body, clip), 1):
-        numbers[shot] = number
-    return numbers
-
-
-def _spans(blocks: list[int]) -> list[tuple[int, int]]:
-    ordered = np.sort(blocks)
-    return [
-        (int(run[0]), int(run[-1]) + 1) for run in np.split(ordered, np.flatnonzero(np.diff(ordered) > 1) + 1)
-    ]
+        lead = max(2, round(LEAD_SECONDS * clip.fps)) + max(party.body.held[0] for party in pair) - 1
+        near = np.zeros(clip.frame_count, dtype=bool)
+        for number in blocks:
+            near[max(number * block - lead, 0) : (number + 1) * block + lead] = True
+        for first, last in runs(pair[0].goes_on & pair[1].goes_on):
+            for start, stop in runs(near[first:last]):
+                frames = np.arange(first + start, first + stop)
+                yield from _touches_in(pair, slice(first, last + 1), frames, lead, clip.fps)
 
 
 def _near_pairs(solids: Sequence[Solid], block: int) -> dict[tuple[int, int], list[int]]:
@@ -91,40 +89,34 @@ def _near_pairs(solids: Sequence[Solid], block: int) -> dict[tuple[int, int], li
 
 
 def _touches_in(
-    bodies: tuple[Body, Body],
-    indices: Sequence[int],
-    solids: Sequence[Solid],
-    frames: np.ndarray,
-    lead: int,
-    clip: Clip,
+    pair: tuple[_Party, _Party], shot: slice, frames: np.ndarray, lead: int, fps: float
 ) -> Iterator[Touch]:
-    near = _nearness(solids, frames)
-    slack = min(solid.slack for solid in solids)
-    exposure = max(body.held[0] for body in bodies)
-    around = windows(near.gaps, 2 * exposure + 1)
-    # A rebound between two frames leaves a V in the gap, whose tip is not sampled.
+    solids = [party.solid for party in pair]
+    near, slack = _nearness(solids, frames), min(solid.slack for solid in solids)
+    # A rebound between two poses leaves a V in the gap, whose tip is not sampled.
+    around = windows(near.gaps, 2 * max(party.body.held[0] for party in pair) + 1)
     tip = (near.gaps <= around.min(axis=1)) & (near.gaps < slack + 0.6 * (around.max(axis=1) - near.gaps))
     touching = (near.gaps < slack) | tip
+    if not touching.any():
+        return
     for start, stop in runs(~touching):
-        touching[start:stop] = (
-            start > 0 and stop < len(frames) and stop - start <= BRIEFEST_PARTING * clip.fps
-        )
+        touching[start:stop] = start > 0 and stop < len(frames) and stop - start <= BRIEFEST_PARTING * fps
     for start, stop in runs(touching):
-        rows = slice(max(start - lead, 0), stop)
+        rows = np.arange(max(start - lead, 0), stop)
         # Before they touch, follow the limb that will, whichever is nearest.
-        limbs = (balls[np.maximum(np.arange(rows.start, stop), start)] for balls in near.balls)
-        sides = list(zip(solids, limbs, strict=True))
+        sides = list(zip(solids, (balls[np.maximum(rows, start)] for balls in near.balls), strict=True))
         yield Touch(
-            bodies,
-            first=int(frames[rows.start]),
+            (pair[0].body, pair[1].body),
+            shot,
+            first=int(frames[rows[0]]),
             start=int(frames[start]),
             stop=int(frames[stop - 1]) + 1,
             normals=near.normals[rows],
             velocities=np.array(
-                [s.velocities(frames[rows], b, near.points[rows], clip.fps) for s, b in sides]
+                [s.velocities(frames[rows], balls, near.points[rows], fps) for s, balls in sides]
             ),
             parts=np.array([np.array(solid.parts)[balls] for solid, balls in sides]),
-            is_scenery=(indices[0] >= len(clip.bodies), indices[1] >= len(clip.bodies)),
+            is_scenery=(pair[0].is_scenery, pair[1].is_scenery),
             nested=bool(near.gaps[start:stop].mean() < -4 * slack),
         )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -38,8 +39,8 @@ def _generator(kind: str, seed: int) -> Generator:
     return np.random.default_rng([seed, crc32(kind.encode())])
 
 
-def scripted(write: Callable[[Generator], Play], seed: int, fps: int | None = None) -> Scene:
-    """Balls that don't spin, facing any way. The same seed gives the same motion at any `fps`."""
+def scripted(write: Any, seed: int, fps: int | None = None) -> Scene:
+    """One of PLAYS, as balls that don't spin. A seed gives the same motion at any `fps`."""
     rng = _generator(write.__name__, seed)
     drawn, turn = (
         int(rng.choice(FRAME_RATES)),

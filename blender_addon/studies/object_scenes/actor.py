@@ -22,7 +22,7 @@ def times(seconds: float) -> np.ndarray:
     return np.arange(1, max(1, round(seconds * RATE)) + 1) / RATE
 
 
-def heading(angle: ArrayLike) -> np.ndarray:
+def heading(angle: float | np.ndarray) -> np.ndarray:
     return np.stack([np.cos(angle), np.sin(angle), np.zeros_like(angle)], axis=-1)
 
 
@@ -71,7 +71,7 @@ class Actor:
 
     def move(self, offset: ArrayLike, seconds: float, ease: str = "bezier") -> Self:
         """From one key to the next."""
-        return self.follow(np.outer(EASES[ease](times(seconds) / times(seconds)[-1]), offset))
+        return self.follow(np.outer(EASES[ease](times(seconds) / times(seconds)[-1]), np.array(offset)))
 
     def turn(self, angle: float, seconds: float) -> Self:
         angles = np.arctan2(self.velocity[1], self.velocity[0]) + angle * times(seconds) / seconds

@@ -55,7 +55,7 @@ def steers(rng: Generator) -> Play:
     """At one speed throughout."""
     car = Actor(velocity=(rng.uniform(1, 12), 0, 0))
     for _ in range(rng.integers(1, 4)):
-        car.keep(rng.uniform(0, 1)).turn(rng.choice([-1, 1]) * rng.uniform(0.6, 4), rng.uniform(1, 3))
+        car.keep(rng.uniform(0, 1)).turn(int(rng.choice([-1, 1])) * rng.uniform(0.6, 4), rng.uniform(1, 3))
     return Play([car])
 
 

@@ -4,13 +4,14 @@ from itertools import combinations
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from ...motion.clip import EARTH_GRAVITY
 from ...motion.signals import directions, lengths
 from .actor import RADIUS, RATE, UP, Actor, Play, heading, times
 
 
-def _thing(height: float = 0.0, velocity: tuple[float, float, float] = (0, 0, 0)) -> Actor:
+def _thing(height: float = 0.0, velocity: ArrayLike = (0, 0, 0)) -> Actor:
     return Actor((0, 0, RADIUS + height), velocity, meant=False)
 
 
@@ -121,9 +122,9 @@ def billiards(rng: Generator) -> Play:
                 velocities[[a, b]] += (-blow, blow)
         path.append(places := places + velocities / RATE)
     paths = np.pad(np.array(path), ((0, 0), (0, 0), (0, 1)), constant_values=RADIUS).swapaxes(0, 1)
-    walls = [((side * 4.1, 0, 0.2), (0.2, 5, 0.4)) for side in (-1, 1)]
+    walls: list[tuple[ArrayLike, ArrayLike]] = [((side * 4.1, 0, 0.2), (0.2, 5, 0.4)) for side in (-1, 1)]
     walls += [((0, side * 2.6, 0.2), (8, 0.2, 0.4)) for side in (-1, 1)]
-    return Play([Actor(p[0], meant=False).follow(p[1:] - p[0]) for p in paths], walls=list(walls))
+    return Play([Actor(p[0], meant=False).follow(p[1:] - p[0]) for p in paths], walls=walls)
 
 
 def cradle(rng: Generator) -> Play:

@@ -20,6 +20,8 @@ class Scores:
     agents: list[bool] = field(default_factory=list)
     shares: dict[bool, list[float]] = field(default_factory=lambda: {True: [], False: []})
 
+    shares_by_kind: dict[str, list[float]] = field(default_factory=dict)
+
     @property
     def moving_frames(self) -> float:
         """Averaged over the agents of each true label, and then over the labels."""
@@ -45,5 +47,7 @@ def score(
             truth, labels = scene.truth[body.name][moving], agent.labels()[moving]
             scores.agents.append(agent.verdict == _label(truth.mean() >= 0.5))
             for meant in np.unique(truth).tolist():
-                scores.shares[meant].append(float((labels[truth == meant] == _label(meant)).mean()))
+                share = float((labels[truth == meant] == _label(meant)).mean())
+                scores.shares[meant].append(share)
+                scores.shares_by_kind.setdefault(scene.kind, []).append(share)
     return scores

@@ -13,7 +13,7 @@ from ..rigid import add_body, add_joint, add_world
 
 SECONDS = 6
 DRIVEN = "is_driven"  # the custom property that holds the truth until the scene has been read
-Triple = Sequence[float]
+Triple = Sequence[float] | np.ndarray
 
 
 def _box(place: Triple, size: Triple, turn: Triple = (0, 0, 0), **settings: Any) -> Any:
