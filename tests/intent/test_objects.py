@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from intentionality.formats.maya import BOX_CORNERS, BOX_TRIANGLES
 from intentionality.intent import objects
 from intentionality.intent.analysis import analyze
 from intentionality.intent.result import Label
-from intentionality.motion.clip import Clip, rigid_body
+from intentionality.motion.clip import Clip, Shape, rigid_body
 from intentionality.studies.object_scenes import PLAYS, bare, driven, mixed, passive, scripted
+from intentionality.studies.object_scenes.actor import Actor
 from intentionality.studies.object_scenes.scoring import score
 
 MEANT, NOT_MEANT = Label.INTENTIONAL, Label.NON_INTENTIONAL
@@ -148,6 +150,37 @@ def test_spin_pays_for_a_ball_that_speeds_up():
 def test_what_turns_in_place_is_judged_by_its_spin(angle, label):
     rotations = turning(angle(np.arange(120) / 30), (0, 0, 1))
     assert analyze(alone(np.zeros((120, 3)), rotations=rotations, radius=0.5)).agents[0].verdict is label
+
+
+@pytest.mark.parametrize("ease", ["linear", "bezier"])
+@pytest.mark.parametrize(("gap", "label"), [(0, NOT_MEANT), (1.5, MEANT)])
+def test_michottes_launch_needs_a_touch_however_it_is_keyed(ease, gap, label):
+    launcher = Actor((-3.4 - gap, 0, 0.2)).wait(0.6).move((3, 0, 0), 1, ease).wait(3)
+    target = Actor().wait(1.6).move((3, 0, 0), 1.3, ease).wait(1.7)
+    paths = {"A": launcher.path[::10], "B": target.path[::10]}
+    clip = Clip(
+        tuple(rigid_body(name, path, radius=0.2) for name, path in paths.items()), 24, len(paths["A"])
+    )
+    assert set(analyze(clip).agents[1].labels()) == {label}
+
+
+def test_a_slab_keyed_to_topple_too_fast_still_topples():
+    rotations = turning(np.pi / 2 * np.clip((np.arange(60) - 10) / 20, 0, 1) ** 3, (0, 1, 0))
+    corners = BOX_CORNERS * (0.6, 2, 4)
+    slab = replace(
+        rigid_body("Slab", rotations @ (-0.3, 0, 2), rotations), shape=Shape(2.3, corners, BOX_TRIANGLES)
+    )
+    (agent,) = analyze(Clip((slab,), 24, 60)).agents
+    assert (set(agent.labels()), agent.segments[0].rule) == ({NOT_MEANT}, "topple")
+
+
+@pytest.mark.parametrize("jitter", [0.0005, 0.001, 0.003])
+def test_a_gentle_start_after_a_hard_fall_shows_through_tracking_noise(jitter):
+    ball = Actor((0, 0, 3)).bounce(0.5).wait(2)
+    setting_off = len(ball.path) // 8
+    found = labels(bare(alone(ball.move((3, 0, 0), 3).path[::8]), jitter))[0]
+    assert set(found[: setting_off - 5]) == {NOT_MEANT}
+    assert set(found[setting_off + 15 :]) == {MEANT}
 
 
 def test_without_contacts_a_kicked_ball_seems_to_drive_itself():

@@ -57,5 +57,5 @@ def _no_evidence(mover: Mover) -> Finding:
     if not track.moving.any():
         return Finding(Label.UNKNOWN, "no_motion", "Does not move", 0.0)
     speed = figure(float(track.speed[track.moving].mean()))
-    reason = f"Moves at about {speed} m/s with no sign of drive or of outside forces: it may coast or cruise"
+    reason = f"Keeps to about {speed} m/s with no sign of drive or of outside forces: it may coast or cruise"
     return Finding(Label.UNKNOWN, "no_evidence", reason, 0.0)

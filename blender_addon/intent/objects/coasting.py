@@ -10,6 +10,7 @@ from .mover import Mover
 
 SHORTEST = 0.15  # s
 WEIGHT_PER_SECOND = 1.5  # the longer physics explains it all, the less likely that is chance
+TOPPLED = 50.0  # degrees
 FRICTION_LOSS = (0.01, 0.3)  # of the speed; Blender's default damping takes 4% a second
 
 
@@ -66,3 +67,23 @@ def friction(mover: Mover) -> Iterator[Cue]:
         if seconds >= SHORTEST and share:
             reason = f"Slows evenly from {figure(first)} to {figure(last)} m/s in {figure(seconds)} s"
             yield Cue(start, stop, "friction", share * min(2 * WEIGHT_PER_SECOND * seconds, FAIR), reason)
+
+
+def topples(mover: Mover) -> Iterator[Cue]:
+    """It tips over, faster and faster until it lands. Keyed by eye, that seldom obeys any one gravity."""
+    body, track = mover.body, mover.track
+    if body.rotations is None or body.shape is None or mover.is_ball or mover.in_place:
+        return
+    for start, stop in runs(np.diff(track.speed, prepend=0) > 0):
+        drop = float(track.positions[start, 2] - track.positions[stop, 2])
+        way = float(track.speed[start:stop].sum()) / track.rate
+        if (
+            0.3 * way < drop
+            and way < 2 * body.shape.radius
+            and track.jolted[stop - 1 : stop + track.blur].any()
+        ):
+            angle = np.degrees(2 * np.arcsin(min(mover.tilt(start, stop) / 2, 1)))
+            if angle > TOPPLED:
+                yield Cue(
+                    start, stop, "topple", FAIR, f"Topples through {angle:.0f}° and drops {figure(drop)} m"
+                )

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...motion.continuity import body_size
 from ...motion.signals import lengths, runs, windows
 from .cue import FAIR, HINT, PROOF, STRONG, Cue, figure, ramp
 from .mover import SNAPPIEST, Mover
@@ -12,7 +13,9 @@ from .mover import SNAPPIEST, Mover
 GAIN_SHARES = (0.03, 0.2)  # of the pace: a gain of speed that starts to count, and one that counts in full
 SUDDEN_SECONDS = 0.12  # a gain this quick may be a blow from something unseen
 LAUNCH_SECONDS = (0.2, 0.5)  # a gain that is over this soon is, or may be, how the shot was set going
+TREND_SECONDS = 0.4
 LONGEST_PUSH_OFF = 0.35  # s
+OFF_CENTRE = 0.05  # of the radius; Bullet balances a body on its origin, wherever its mass is
 JUMP_SLOPE = 0.7  # sine; nothing unseen gets underneath to knock a body up this steeply
 
 
@@ -28,8 +31,12 @@ def gains(mover: Mover) -> Iterator[Cue]:
     bridged = windows(windows(energy, track.blur | 1).max(axis=-1), track.blur | 1).min(axis=-1)
     energy = np.where(windows(track.jolted, 3).any(axis=-1), bridged, energy)
     growth = np.diff(energy, prepend=energy[0])
-    least, jitter = 0.002 * track.rest_speed * track.pace, 4 * track.noise * track.speed
-    through_jitter = (windows(growth, 5).mean(axis=-1) > jitter / 8 + least) & (np.abs(growth) < jitter)
+    least, jitter = 0.002 * track.rest_speed * track.pace, 6 * track.noise * track.speed
+    # A gentle gain on a jittery path shows only in the average.
+    span = track.steps_in(TREND_SECONDS) | 1
+    through_jitter = (windows(growth, span).mean(axis=-1) > jitter / (3 * span) + least) & (
+        np.abs(growth) < jitter
+    )
     through_jitter[0] = False
     for start, stop in runs((growth > least) | through_jitter):
         if stop > track.steps_in(LAUNCH_SECONDS[0]) and (
@@ -46,7 +53,8 @@ def _gain(mover: Mover, start: int, stop: int, growth: np.ndarray) -> Cue | None
         mover.spin_speed[start - 1] ** 2 - mover.spin_speed[min(stop, len(track.speed) - 1)] ** 2
     ) / 2
     first = float(track.speed[start - 1])
-    doubt = mover.gravities[0] * track.wobble + mover.scene_gravity * mover.rocking(start - 1, stop)
+    rocking = OFF_CENTRE * body_size(mover.body) * mover.tilt(start - 1, stop)
+    doubt = mover.gravities[0] * track.wobble + mover.scene_gravity * rocking
     gained = np.sqrt(first**2 + 2 * max(total - max(spin_spent, 0.0) - doubt, 0.0)) - first
     # Spin turns into speed all at once only in a bounce, which presses the body to the ground.
     grip = np.ptp(track.velocity[start - 1 : stop, 2]) if track.jolted[start:stop].all() else np.inf
@@ -73,6 +81,7 @@ def _gain(mover: Mover, start: int, stop: int, growth: np.ndarray) -> Cue | None
         what = "Spins up, at its rim," if mover.in_place else "Speeds up"
         start_speed = figure(first) if first > track.rest_speed else "rest"
         reason = f"{what} from {start_speed} to {figure(speed)} m/s with nothing to push it"
+    start += max(int(track.moving[start:stop].argmax()) - track.blur, 0)  # jitter at rest may join the run
     weight = STRONG if mover.is_in_a_set else FAIR
     weight += (PROOF - 2 - weight) * ramp(seconds, SUDDEN_SECONDS / 2, 2 * SUDDEN_SECONDS)
     return Cue(start, stop, "self_propelled", weight * share, reason, gain=min(gained, speed))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...motion.contacts import Contact
 from . import coasting, control, drive, rhythm
-from .cue import CONTACT_RULES, HINT, STRONG, TRACE, Cue
+from .cue import CONTACT_RULES, FAIR, HINT, STRONG, TRACE, Cue
 from .mover import Mover
 from .received import Handling
 
@@ -17,9 +17,10 @@ FINDERS = {
     "braking": (control.braking, control.holding),
     "hovering": (control.hovering,),
     "rhythm": (rhythm.bounces_and_swings, rhythm.wobbles),
-    "coasting": (coasting.falls_and_slopes, coasting.friction),
+    "coasting": (coasting.falls_and_slopes, coasting.topples, coasting.friction),
 }
 
+RUN_OUT_RULES = ("braking", "cruising")
 FOLLOWS_SECONDS = 0.15  # what starts this soon after a drive is its consequence
 
 
@@ -38,14 +39,14 @@ def cues_of(mover: Mover, contacts: Sequence[Contact], without: Collection[str],
         cues.append(Cue(0, len(mover.track.speed), "swing", STRONG, reason))
     handling = Handling(mover, contacts)
     dying = _covered(
-        mover, [cue for cue in cues if cue.rule in ("bounce", "swing") and cue.stop > cue.start + 1]
+        mover, [cue for cue in cues if cue.rule in ("bounce", "swing", "topple") and cue.stop > cue.start + 1]
     )
     cues = [
         cue
         for cue in cues
         if not (cue.is_drive or cue.rule == "rebound") or not (handling.explains(cue) or _mostly(dying, cue))
     ]
-    cues = _without_consequences(mover, [*cues, *handling.cues()])
+    cues = _without_consequences(mover, _without_run_outs(mover, [*cues, *handling.cues()]))
     return sorted(cues, key=lambda cue: (cue.start, cue.is_drive))
 
 
@@ -58,6 +59,18 @@ def _covered(mover: Mover, cues: Sequence[Cue], after: int = 0) -> np.ndarray:
 
 def _mostly(steps: np.ndarray, cue: Cue) -> bool:
     return bool(steps[cue.start : cue.stop].mean() > 0.6)
+
+
+def _without_run_outs(mover: Mover, cues: Sequence[Cue]) -> list[Cue]:
+    """However an animator lets a struck body run on and stop, that is still the blow."""
+    own = _covered(mover, [cue for cue in cues if cue.is_drive and cue.rule not in RUN_OUT_RULES])
+    ends = np.append(np.flatnonzero(own | mover.resting), len(own))
+    runs_out = np.zeros_like(own)
+    for cue in cues:
+        if cue.rule in ("struck", "pushed") and cue.weight > FAIR:
+            after = min(cue.stop + mover.track.blur, len(own))
+            runs_out[cue.start : ends[np.searchsorted(ends, after)] + 1] = True
+    return [cue for cue in cues if not (cue.rule in RUN_OUT_RULES and runs_out[cue.start])]
 
 
 def _without_consequences(mover: Mover, cues: Sequence[Cue]) -> list[Cue]:

@@ -19,7 +19,7 @@ STEADY_SECONDS = 0.2  # an acceleration that lasts this long is a measure of gra
 SLIP_SHARE = 0.45  # of a knock: what spin can give back; 2/7 on a solid ball and 2/5 on a hollow one
 SLIP_SECONDS = 1.5
 PAUSE_SECONDS = 0.2  # a shorter standstill is a turning point
-OFF_CENTRE = 0.05  # of the radius; Bullet balances a body on its origin, wherever its mass is
+
 IN_PLACE = 0.1  # of the speed of its rim or its parts: a centre slower than this goes nowhere
 
 
@@ -122,12 +122,12 @@ class Mover:
             np.einsum("fpi,pij,fpj->f", turning, body.inertias, turning).clip(0) / body.masses.sum()
         )
 
-    def rocking(self, start: int, stop: int) -> float:
-        """How far tilting can raise the centre of mass unseen, if it is not quite where we put it."""
+    def tilt(self, start: int, stop: int) -> float:
+        """How far the tip of its unit upward axis moves between two positions; 0 on a ball or a point."""
         if self.body.rotations is None or self.body.shape is None or self.is_ball or self.in_place:
             return 0.0
         ups = self.body.rotations[[self.track.frame(start), self.track.frame(stop)], 0, 2]
-        return OFF_CENTRE * self.body.shape.radius * float(lengths(ups[1] - ups[0]))
+        return float(lengths(ups[1] - ups[0]))
 
     @cached_property
     def is_ball(self) -> bool:

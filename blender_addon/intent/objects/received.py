@@ -18,6 +18,7 @@ BLOW_SHARES = (
     0.1,
     0.5,
 )  # of the speed that it had: a change that starts to count, and one that counts in full
+LONGEST_EASE = 1.5  # s
 EXAGGERATION = 3.0  # times what a blow could do, which a keyed kick may still do
 RIDING_SHARE = 0.35  # of a surface's speed: what differs from it by less rides along
 BUMP_SHARE = 0.7  # of a surface's level speed: what a bump in it can turn upward
@@ -48,7 +49,9 @@ class Handling:
                 if contact.target != mover.body.name:  # a striker's run-up is its own
                     near = slice(max(start - 1, 0), near.stop)
                 elif contact.kind is ContactKind.STRIKE and self._blow(contact).weight > HINT:
-                    near = slice(near.start, near.stop + margin * contact.inferred)
+                    near = slice(
+                        near.start, max(near.stop + margin * contact.inferred, self._eased(contact) + 1)
+                    )
                     self._offer(near, _utmost(contact), _utmost(contact))
                 self._offer(near, contact.speed, contact.speed * min(abs(contact.normal[2]) + 0.4, 1))
             elif contact.target != mover.body.name:
@@ -91,12 +94,25 @@ class Handling:
         if self.supported.any():
             yield from self._own_way()
 
+    def _eased(self, strike: Contact) -> int:
+        """Default keys ease a struck body out of its rest. The step of its top speed, or else the blow's."""
+        track, start = self.mover.track, self._steps(strike)[0]
+        moment = track.steps_in(BLOW_SECONDS) + 1
+        speeds = track.speed[start : start + track.steps_in(LONGEST_EASE)]
+        top = int(np.append(np.diff(speeds[moment:]) <= 0, True).argmax()) + moment
+        if strike.inferred or top >= len(speeds) - 1 or not self.mover.resting[max(start - track.blur, 0)]:
+            return start
+        straight_away = directions(track.velocity[start + top]) @ strike.normal > 0.8
+        fits = track.moving[start + moment] and speeds[top] < HARDEST_REBOUND * strike.speed
+        return start + top if straight_away and fits else start
+
     def _blow(self, contact: Contact) -> Cue:
         track = self.mover.track
         start, stop = self._steps(contact)
-        around = track.velocity[max(start - track.blur, 0) : stop + track.blur]
+        eased = self._eased(contact)
+        around = track.velocity[max(start - track.blur, 0) : max(stop + track.blur, eased + 1)]
         change = float(lengths(around - around[0]).max())
-        effect = change if self.mover.in_place else contact.effect
+        effect = change if self.mover.in_place or eased > start else contact.effect
         share = ramp(
             effect / max(float(lengths(around[0])), 2 * track.rest_speed, 0.5 * track.pace[start]),
             *BLOW_SHARES,

@@ -159,15 +159,16 @@ def _roles(
     came = [_came(body, touch, creep, fps) for body in touch.bodies]
     # A bare point may sit anywhere on what carries it.
     stacked = abs(upward) > (0.1 if touch.inferred and rigid and not any(came) else BEARING)
-    kind = ContactKind.PUSH if abs(ahead) > 0.5 and not stacked and not touch.nested else ContactKind.CARRY
-    lower = int(upward < 0)
     sizes = [body_size(body) for body in touch.bodies]
+    inside = touch.nested and max(sizes) > 1.5 * min(sizes)
+    kind = ContactKind.PUSH if abs(ahead) > 0.5 and not stacked and not inside else ContactKind.CARRY
+    lower = int(upward < 0)
     characters = [body.is_character for body in touch.bodies]
     if any(characters) and not all(characters):
         person = characters.index(True)
         stands = touch.parts[person, -1].startswith(("foot", "shin")) or touch.is_scenery[1 - person]
         return kind, lower if stacked and stands else person
-    if touch.nested and max(sizes) > 1.5 * min(sizes) and not all(characters):
+    if inside and not all(characters):
         return kind, int(np.argmax(sizes))
     if stacked:
         lifted = came[1 - lower] and not came[lower] and sizes[lower] < 1.5 * sizes[1 - lower]

@@ -90,7 +90,7 @@ def solid_of(body: Body, point_radius: float) -> Solid | None:
         spread = float(lengths(body.positions[0] - body.centre[0]).max())
         radii = np.full(len(body.masses), spread / len(body.masses) ** 0.5)
         return Solid(body.positions, radii, SLACK * spread, ("",) * len(radii))
-    if body.shape is None:
+    if body.shape is None or not body.shape.radius:
         return Solid(body.positions, np.array([point_radius]), SLACK * point_radius) if point_radius else None
     shape, radii = body.shape, np.array([body.shape.radius])
     if shape.vertices is None or shape.triangles is None or is_ball(shape):

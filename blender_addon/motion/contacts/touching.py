@@ -17,7 +17,7 @@ BLOCK_SECONDS = 0.5
 BRIEFEST_PARTING = 0.13  # s; what is pushed or carried rattles, and shorter partings are one touch
 LEAD_SECONDS = 0.1  # kept before a touch, to see how it came about
 PROP_SIZE = 0.18  # legs: the radius that a bare point is taken to have when a character handles it
-FRAMES_AT_ONCE = 2048  # bounds the memory that two characters take
+PAIRS_AT_ONCE = 500_000  # of balls, corners or planes, over all frames; it bounds the memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,9 +122,11 @@ def _touches_in(
 
 
 def _nearness(solids: Sequence[Solid], frames: np.ndarray) -> Nearness:
+    counts = [len(solid.radii if solid.normals is None else solid.normals) for solid in solids]
+    chunk = max(1, PAIRS_AT_ONCE // (counts[0] * counts[1]))
     pieces = [
-        nearness(solids[0], solids[1], frames[start : start + FRAMES_AT_ONCE])
-        for start in range(0, len(frames), FRAMES_AT_ONCE)
+        nearness(solids[0], solids[1], frames[start : start + chunk])
+        for start in range(0, len(frames), chunk)
     ]
     columns = zip(*((piece.gaps, piece.normals, piece.points, *piece.balls) for piece in pieces), strict=True)
     gaps, normals, points, ours, theirs = map(np.concatenate, columns)

@@ -63,7 +63,7 @@ def patrols(rng: Generator) -> Play:
     """Straight lines between linear keys."""
     guard, speed, angle = Actor(), rng.uniform(0.5, 3), 0.0
     for _ in range(4):
-        angle += rng.choice([-1, 1]) * rng.uniform(0.5, np.pi)
+        angle += int(rng.choice([-1, 1])) * rng.uniform(0.5, np.pi)
         guard.now(True, heading(angle) * speed).keep(rng.uniform(0.8, 2))
     return Play([guard])
 

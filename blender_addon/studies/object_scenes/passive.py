@@ -164,7 +164,7 @@ def over_terrain(rng: Generator) -> Play:
 
 def through_thick_air(rng: Generator) -> Play:
     """A shuttlecock or a balloon, which ends up falling at a steady speed."""
-    ball, terminal = _thing(30, (rng.choice([0, 10]), 0, rng.choice([0, 8]))), rng.uniform(1.5, 7)
+    ball, terminal = _thing(30, np.array([rng.choice([0, 10]), 0, rng.choice([0, 8])])), rng.uniform(1.5, 7)
     velocity, velocities = ball.velocity, []
     for _ in times(4):
         velocity = velocity - EARTH_GRAVITY * (UP + velocity * lengths(velocity) / terminal**2) / RATE

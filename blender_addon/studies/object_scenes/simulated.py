@@ -41,7 +41,7 @@ def _drive(item: Any, keys: Sequence[tuple[float, Triple]], path: str = "locatio
 
 def _join(first: Any, second: Any, place: Triple, kind: str = "POINT") -> None:
     """A hinge turns about Y."""
-    pivot = bpy.data.objects.new("Pivot", None)
+    pivot: Any = bpy.data.objects.new("Pivot", None)
     pivot.location, pivot.rotation_euler = place, (np.pi / 2, 0, 0)
     add_joint(pivot, kind, first, second)
 
