@@ -71,13 +71,11 @@ def onset(analysis: Analysis) -> float:
 
 
 def scores(truths: Sequence[str], found: Sequence[Analysis | None]) -> list[str]:
-    """Accidents that are right, the others that are right, and the mean of those two shares."""
+    """Accidents that are right, the others that are right, the share of all, and the balanced share."""
     right = np.array([bool(one and one.verdict == truth) for truth, one in zip(truths, found, strict=True)])
     classes = [right[np.equal(truths, label)] for label in (Label.NON_INTENTIONAL, Label.INTENTIONAL)]
-    return [
-        *(f"{part.sum()} of {len(part)}" for part in classes),
-        f"{np.mean([p.mean() for p in classes]):.3f}",
-    ]
+    shares = (right.mean(), np.mean([part.mean() for part in classes]))
+    return [*(f"{part.sum()} of {len(part)}" for part in classes), *(f"{share:.3f}" for share in shares)]
 
 
 def accuracy() -> None:
@@ -93,7 +91,7 @@ def accuracy() -> None:
             ]
             median = f"{np.median(errors):.2f} s" if errors else ""
             table.append([method, data_set or "all", *scores([row["label"] for row in rows], found), median])
-    print_table(["Method", "Videos", "Falls", "Others", "Balanced", "Median onset error"], table)
+    print_table(["Method", "Videos", "Falls", "Others", "Both", "Balanced", "Median onset error"], table)
 
 
 def renders(count: int, skip: int) -> None:
@@ -120,7 +118,7 @@ def renders(count: int, skip: int) -> None:
     found = {f"{height} m": [judged(own[height]) for own in paths] for height in HEIGHTS}
     table = [[name, *scores(verdicts, analyses)] for name, analyses in found.items()]
     table.append(["all", *scores(verdicts * len(HEIGHTS), [one for some in found.values() for one in some])])
-    print_table(["Camera height", "Source is an accident", "Source is meant", "Balanced agreement"], table)
+    print_table(["Camera height", "Source is an accident", "Source is meant", "Both", "Balanced"], table)
 
 
 def timed(*command: str | Path) -> tuple[float, float, float]:

@@ -23,15 +23,18 @@ def temporary_camera(scene: Any, analysis: Analysis) -> Generator[None]:
     sizes = [max(objects[agent.name].dimensions) for agent in analysis.agents if agent.name in objects]
     centres = np.concatenate([agent.centre for agent in analysis.agents] or [np.zeros((1, 3))])
     middle = (centres.min(axis=0) + centres.max(axis=0)) / 2
-    radius = np.linalg.norm(centres - middle, axis=1).max() + REACH * (max(sizes, default=0) or 1.0)
+    turn = FROM.to_track_quat("Z", "Y")
+    seen = (centres - middle) @ np.array(turn.to_matrix())  # right, up, and towards the camera
+    reach = REACH * (max(sizes, default=0) or 1.0)
+    shape = np.array([scene.render.resolution_x, scene.render.resolution_y])
     data: Any = bpy.data.cameras.new("Review Camera")
     camera: Any = bpy.data.objects.new(data.name, data)
     try:
-        shorter, longer = sorted((scene.render.resolution_x, scene.render.resolution_y))
-        distance = radius / np.sin(np.arctan(data.sensor_width / 2 / LENS * shorter / longer))
+        slopes = data.sensor_width / 2 / LENS * shape / shape.max()
+        distance = float((seen[:, 2:] + (np.abs(seen[:, :2]) + reach) / slopes).max())
         data.lens, data.clip_start, data.clip_end = LENS, distance / 100, distance * 100
         camera.location = Vector(middle) + FROM * distance
-        camera.rotation_euler = FROM.to_track_quat("Z", "Y").to_euler()
+        camera.rotation_euler = turn.to_euler()
         scene.collection.objects.link(camera)
         scene.camera = camera
         yield

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import zipfile
 from contextlib import closing
+from importlib.util import find_spec
 from pathlib import Path
 
 from ..errors import InputError
@@ -56,6 +57,8 @@ def set_up() -> None:
 
 
 def _install() -> None:
+    if find_spec("ensurepip") is None:  # Debian and Ubuntu package it apart
+        raise InputError("The pose estimator could not be set up: install the python3-venv package first")
     print(f"Setting up the pose estimator, once (about 470 MB in {folder()})", file=sys.stderr, flush=True)
     _run(sys.executable, "-I", "-m", "venv", "--clear", folder())
     pip = (python(), "-I", "-m", "pip", "--disable-pip-version-check", "--no-input")
