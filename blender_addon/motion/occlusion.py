@@ -6,23 +6,31 @@ import numpy as np
 
 from .anatomy import human_body
 from .clip import Body
+from .signals import sample
 
 
 def fill_missing_joints(body: Body) -> Body:
-    """A joint with confidence 0 moves straight between its nearest sightings."""
+    """A joint with confidence 0 moves and turns straight between its nearest sightings."""
     skeleton = body.skeleton
     if skeleton is None or skeleton.confidence is None or skeleton.is_estimate or skeleton.confidence.all():
         return body
     seen = skeleton.confidence > 0
-    frames = np.arange(len(seen))
-    joints = skeleton.joints.copy()
+    joints = _filled(skeleton.joints, seen, skeleton.parents)
+    rotations = skeleton.rotations
+    if rotations is not None:
+        left, _, right = np.linalg.svd(_filled(rotations, seen, skeleton.parents))
+        rotations = left @ right
+    return human_body(body.name, replace(skeleton, joints=joints, rotations=rotations), body.gaps)
+
+
+def _filled(values: np.ndarray, seen: np.ndarray, parents: tuple[int, ...]) -> np.ndarray:
+    values, frames = values.copy(), np.arange(len(seen))
     for joint in np.flatnonzero(seen.any(axis=0)):
-        known = seen[:, joint]
-        for axis in range(3):
-            joints[:, joint, axis] = np.interp(frames, frames[known], joints[known, joint, axis])
+        known = frames[seen[:, joint]]
+        values[:, joint] = sample(values[known, joint], np.interp(frames, known, np.arange(len(known))))
     for joint in np.flatnonzero(~seen.any(axis=0)).tolist():
         # Never seen: it lies among the joints that it is connected to.
-        linked = [other for other, parent in enumerate(skeleton.parents) if parent == joint]
-        linked += [skeleton.parents[joint]] * (skeleton.parents[joint] >= 0)
-        joints[:, joint] = joints[:, linked or [joint]].mean(axis=1)
-    return human_body(body.name, replace(skeleton, joints=joints), body.gaps)
+        linked = [other for other, parent in enumerate(parents) if parent == joint]
+        linked += [parents[joint]] * (parents[joint] >= 0)
+        values[:, joint] = values[:, linked or [joint]].mean(axis=1)
+    return values
