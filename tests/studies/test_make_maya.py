@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 import pytest
+
 from intentionality.cli import main
 from intentionality.motion.signals import lengths
 from intentionality.scene.files import read_clips

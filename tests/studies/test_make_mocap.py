@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+
 from intentionality.cli import main
 from intentionality.errors import InputError
 from intentionality.motion.anatomy import human_body

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+
 from intentionality.cli import main
 from intentionality.studies import mannequin as moves
 from intentionality.studies.data_set import write_table

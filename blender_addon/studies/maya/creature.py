@@ -105,7 +105,7 @@ class Creature:
                 return activity, places[rises.argmax()]
         if activity in ("chases", "avoids") and self.others:
             places = np.array([other[min(self.frame + frames, FRAMES - 1), :2] for other in self.others])
-            towards = min(places - ahead, key=np.linalg.norm)
+            towards = places[lengths(places - ahead).argmin()] - ahead
             gap = np.linalg.norm(towards) - 2.6 * self.terrain.radius
             if activity == "chases" and gap > 0:
                 return activity, ahead + min(gap, 0.8) * directions(towards)

@@ -1,7 +1,5 @@
 """The kinds of set. Each draws its sizes from the generator it is given, and leaves the rest to gravity."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.random import Generator
 from scipy.spatial.transform import Rotation
@@ -158,7 +156,7 @@ def _in_a_ring(rng: Generator, count: int, x: float, inner: float, outer: float)
     return list(zip(x + radii * np.cos(angles), radii * np.sin(angles), strict=True))
 
 
-KINDS: tuple[Callable[[Generator], Set], ...] = (
+KINDS = (
     ramp,
     stairs,
     cliff,

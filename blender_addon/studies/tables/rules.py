@@ -1,4 +1,4 @@
-"""Score our two methods, which need no training."""
+"""Score our two methods, on all of a data set."""
 
 from collections.abc import Collection
 
