@@ -10,18 +10,18 @@ SAGGING = 0.08  # m below its height before, where the trunk has started down
 LONGEST_DESCENT = 3.0  # s, with a pause on the knees
 BUCKLED = 0.3  # m below its height before; a pause this low is part of the fall
 HESITATION = 0.15  # s; so is a pause this brief
-LONGEST_STAGGER = 0.8  # s between a jolt and the descent that it leads to
-LONGEST_DAZE = 2.0  # s between a clear blow and that descent
+LONGEST_DAZE = 2.0  # s between a blow and the descent that it leads to
 WHIP = 40.0  # rad/s² of the head; a sprint stays under it
-CALM = 0.1  # m/s of upset, as when standing
-CONTRAST = 2.0  # times the upset before it, for a stagger
+EFFORT = 0.8  # m/s of the trunk upwards, which nobody dazed makes
+THROWN = 0.4  # s before the descent in which a blow itself may lift the body
+CONTRAST = 2.0  # times any whip in the second before
 RISEN = 0.2  # m above where the trunk lay
 STIRRING = 0.1  # m/s of mean joint speed
 REST = 0.7  # s; a briefer stillness is a pause within getting up
 
 
 def onset(figure: Figure, landing: int, earliest: int) -> int:
-    """Where the trunk starts down or, before that, the stagger that leads there."""
+    """Where the trunk starts down or, before that, the blow that leads there."""
     first = max(landing - samples(LONGEST_DESCENT), earliest)
     height = figure.trunk_height[first : landing + 1]
     if not figure.is_estimate:  # over its own feet, so that a step down a stair starts no fall
@@ -33,29 +33,17 @@ def onset(figure: Figure, landing: int, earliest: int) -> int:
             break
         start = begin
     start += first
-    if figure.is_estimate:
-        return start
-    struck = _first_whip(figure, start, earliest)
-    return _stagger(figure, start, earliest) if struck is None else struck
+    return start if figure.is_estimate else _blow_before(figure, start, earliest)
 
 
-def _first_whip(figure: Figure, descent: int, earliest: int) -> int | None:
-    """A blow that comes out of calm shortly before the descent."""
+def _blow_before(figure: Figure, descent: int, earliest: int) -> int:
+    """A whip of the head out of calm, if the character does nothing of its own between that and the descent."""
     moments = np.arange(max(descent - samples(LONGEST_DAZE), earliest), descent + 1)
-    calm = around(figure.head_whip, moments, -1.0, -0.2).max(axis=1)
-    whips = moments[figure.head_whip[moments] > np.maximum(WHIP, CONTRAST * calm * (moments > samples(0.2)))]
-    return max(int(whips[0]) - 1, earliest) if len(whips) else None
-
-
-def _stagger(figure: Figure, descent: int, earliest: int) -> int:
-    """The sharpest step up in upset that lasts until the descent."""
-    moments = np.arange(max(descent - samples(LONGEST_STAGGER), earliest), descent + 1)
-    before = around(figure.upset, moments, -0.6, -0.05).mean(axis=1) + CALM
-    straight_after = around(figure.upset, moments, 0, 0.15).mean(axis=1) + CALM
-    until_descent = np.cumsum(figure.upset[moments][::-1])[::-1] / np.arange(len(moments), 0, -1) + CALM
-    contrast = np.minimum(straight_after, CONTRAST * until_descent) / before
-    contrast[(until_descent < before) & (moments < descent)] = 0
-    return int(moments[contrast.argmax()]) if contrast.max() > CONTRAST else descent
+    calm = around(figure.head_whip, moments, -1.0, -0.2).max(axis=1) * (moments > samples(0.2))
+    efforts = moments[(figure.trunk_velocity[moments, 2] > EFFORT) & (moments < descent - samples(THROWN))]
+    whips = moments[figure.head_whip[moments] > np.maximum(WHIP, CONTRAST * calm)]
+    whips = whips[whips > efforts.max(initial=-1)]
+    return max(int(whips[0]) - 1, earliest) if len(whips) else descent
 
 
 def recovery(figure: Figure, landing: int) -> tuple[int, int | None]:
