@@ -10,6 +10,8 @@ SAGGING = 0.08  # m below its height before, where the trunk has started down
 LONGEST_DESCENT = 3.0  # s, with a pause on the knees
 BUCKLED = 0.3  # m below its height before; a pause this low is part of the fall
 HESITATION = 0.15  # s; so is a pause this brief
+PITCHING = 1.2  # rad/s of the chest: a trip tips the trunk over before it sinks
+TIPPING = 0.2  # s that this may take
 LONGEST_DAZE = 2.0  # s between a blow and the descent that it leads to
 WHIP = 40.0  # rad/s² of the head; a sprint stays under it
 EFFORT = 0.8  # m/s of the trunk upwards, which nobody dazed makes
@@ -33,11 +35,14 @@ def onset(figure: Figure, landing: int, earliest: int) -> int:
             break
         start = begin
     start += first
-    return start if figure.is_estimate else _blow_before(figure, start, earliest)
+    if figure.is_estimate:
+        return start
+    pitching = figure.chest_tilting[max(start - samples(TIPPING), earliest) : start][::-1] > PITCHING
+    return _blow_before(figure, start - int(np.argmin(np.pad(pitching, (0, 1)))), earliest)
 
 
 def _blow_before(figure: Figure, descent: int, earliest: int) -> int:
-    """A whip of the head out of calm, if the character does nothing of its own between that and the descent."""
+    """A whip of the head out of calm, with no effort of the character's own before the descent."""
     moments = np.arange(max(descent - samples(LONGEST_DAZE), earliest), descent + 1)
     calm = around(figure.head_whip, moments, -1.0, -0.2).max(axis=1) * (moments > samples(0.2))
     efforts = moments[(figure.trunk_velocity[moments, 2] > EFFORT) & (moments < descent - samples(THROWN))]
