@@ -1,6 +1,6 @@
 """Accuracy on objects: `uv run benchmarks/objects_accuracy.py [DATA]`, with intent-maya in DATA.
 
-The rules were tuned on seeds below 100, and on half of intent-maya's pairs.
+The rules were tuned on seeds below 2000. docs/objects.md says how the halves of intent-maya were used.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from intentionality.studies.object_scenes import (
     simulated_scenes,
     without_scenery,
 )
-from intentionality.studies.object_scenes.maya import HELD_OUT, TUNING, maya_scenes, without_spin
+from intentionality.studies.object_scenes.maya import FIRST_HALF, SECOND_HALF, maya_scenes, without_spin
 from intentionality.studies.object_scenes.scoring import score
 
 WORTH_LISTING = 0.95
@@ -30,11 +30,11 @@ Trial = tuple[str, Sequence[Scene], Callable[[Clip], Clip]]
 def trials(data: Path | None, seed: int) -> list[Trial]:
     found: list[Trial] = []
     if data:
-        tuning, held_out = (list(maya_scenes(data / "intent-maya", half)) for half in (TUNING, HELD_OUT))
+        first, second = (list(maya_scenes(data / "intent-maya", half)) for half in (FIRST_HALF, SECOND_HALF))
         for name, scenes in (
-            ("tuning half", tuning),
-            ("held-out half", held_out),
-            ("all", tuning + held_out),
+            ("first half", first),
+            ("second half", second),
+            ("all", first + second),
         ):
             found += [(f"intent-maya, {name}", scenes, replace), ("  without spin", scenes, without_spin)]
     generated = {
@@ -67,7 +67,7 @@ def row(trial: Trial) -> list[object]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, nargs="?")
-    parser.add_argument("--seed", type=int, default=1000, help="the first seed of the generated scenes")
+    parser.add_argument("--seed", type=int, default=2000, help="the first seed of the generated scenes")
     args = parser.parse_args()
     headings = ("Data", "Scenes", "Movers", "Clips", "Agents", "Moving frames", "paper's", "Weakest kinds")
     print_table(headings, [row(trial) for trial in trials(args.data, args.seed)])

@@ -90,3 +90,12 @@ def test_scenery_tells_a_wall_from_a_floor_of_many_tiles():
     assert not scenery.pushes(np.array([0.6, 0.5, -0.3]), 0.26, np.array([1.0, 0, 0]))
     assert scenery.pushes(np.array([2.7, 0, -0.3]), 0.26, np.array([-1.0, 0, 0]))
     assert not scenery.pushes(np.array([2.7, 0, -0.3]), 0.26, np.array([1.0, 0, 0]))
+
+
+def test_bare_hoppers_that_never_meet_have_no_contacts():
+    rng, frames = np.random.default_rng(2), 1200
+    times = np.arange(frames) / FPS
+    heights = [np.maximum(np.sin(rng.uniform(4, 7) * times + lane), 0) * 0.4 for lane in range(6)]
+    paths = [line((0, 2 * lane, 0), times=times) + np.outer(z, (0, 0, 1)) for lane, z in enumerate(heights)]
+    bodies = tuple(rigid_body(str(lane), path) for lane, path in enumerate(paths))
+    assert not find_contacts(Clip(bodies, FPS, frames))

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from intentionality.studies.object_scenes import bare, scripted_scenes, simulated_scenes, without_scenery
-from intentionality.studies.object_scenes.maya import HELD_OUT, TUNING, maya_scenes, without_spin
+from intentionality.studies.object_scenes.maya import FIRST_HALF, SECOND_HALF, maya_scenes, without_spin
 from intentionality.studies.object_scenes.scoring import score
 
 
 @pytest.mark.data
-@pytest.mark.parametrize("half", [TUNING, HELD_OUT])
+@pytest.mark.parametrize("half", [FIRST_HALF, SECOND_HALF])
 @pytest.mark.parametrize("edit", [replace, without_spin])
 def test_intent_maya_without_its_gravity(data, half, edit):
     scores = score(maya_scenes(data("intent-maya"), half), edit)

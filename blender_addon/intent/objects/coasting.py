@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...motion.signals import runs
+from ...motion.signals import lengths, runs
 from .cue import AT_A_BREAK, FAIR, HINT, Cue, figure, ramp
 from .mover import Mover
 
@@ -35,14 +35,8 @@ def falls_and_slopes(mover: Mover) -> Iterator[Cue]:
                 yield Cue(start, stop, "fall", weight / 2, f"Flies {how}")
             else:
                 what = f"Falls {figure(drop)} m" if drop > np.ptp(heights) / 2 else "Flies"
-                yield Cue(
-                    start,
-                    stop,
-                    "fall",
-                    weight + HINT * ramp(seconds, SHORTEST, 0.4),
-                    f"{what} {how}",
-                    AT_A_BREAK,
-                )
+                weight += 0 if _steps_down(mover, stop) else HINT * ramp(seconds, SHORTEST, 0.4)
+                yield Cue(start, stop, "fall", weight, f"{what} {how}", AT_A_BREAK)
         else:
             rise = float(heights[-1] - heights[0])
             if drop > np.ptp(heights) / 2:
@@ -50,6 +44,16 @@ def falls_and_slopes(mover: Mover) -> Iterator[Cue]:
             else:
                 reason = f"Coasts {figure(rise)} m uphill, and slows from {figure(speeds[0])} m/s as it must"
             yield Cue(start, stop, "slope", weight, reason)
+
+
+def _steps_down(mover: Mover, landing: int) -> bool:
+    """It lands without a bounce and goes on undimmed, as a creature does too."""
+    track = mover.track
+    after = track.velocity[landing + track.blur : landing + track.blur + track.steps_in(SHORTEST)]
+    speeds = lengths(after[:, :2])
+    if len(after) < 2 or (mover.flying[landing + track.blur] and after[0, 2] > 0):
+        return False
+    return bool(speeds.min() > track.rest_speed and speeds[-1] > 0.999 * speeds[0])
 
 
 def friction(mover: Mover) -> Iterator[Cue]:

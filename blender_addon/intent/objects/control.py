@@ -108,7 +108,7 @@ def corners(mover: Mover) -> Iterator[Cue]:
             lost = 1 - (after / before) ** 2
             reason = f"Hits something at {figure(before)} m/s and loses {lost:.0%} of its energy"
             sticks = abs(jolt.after[2]) < -0.05 * jolt.before[2]  # as a creature lands, and a sack too
-            yield Cue(*span, "rebound", TRACE / 4 if sticks else TRACE, reason)
+            yield Cue(*span, "rebound", TRACE / 4 if sticks else 0.75 * TRACE, reason)
 
 
 def braking(mover: Mover) -> Iterator[Cue]:

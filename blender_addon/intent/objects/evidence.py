@@ -7,7 +7,7 @@ import numpy as np
 
 from ...motion.contacts import Contact
 from . import coasting, control, drive, rhythm
-from .cue import CONTACT_RULES, FAIR, HINT, STRONG, TRACE, Cue
+from .cue import AT_A_BREAK, CONTACT_RULES, FAIR, GAIN_RULES, HINT, STRONG, TRACE, Cue
 from .mover import Mover
 from .received import Handling
 
@@ -41,11 +41,7 @@ def cues_of(mover: Mover, contacts: Sequence[Contact], without: Collection[str],
     dying = _covered(
         mover, [cue for cue in cues if cue.rule in ("bounce", "swing", "topple") and cue.stop > cue.start + 1]
     )
-    cues = [
-        cue
-        for cue in cues
-        if not (cue.is_drive or cue.rule == "rebound") or not (handling.explains(cue) or _mostly(dying, cue))
-    ]
+    cues = [cue for cue in cues if not cue.is_drive or not (handling.explains(cue) or _mostly(dying, cue))]
     cues = _without_consequences(mover, _without_run_outs(mover, [*cues, *handling.cues()]))
     return sorted(cues, key=lambda cue: (cue.start, cue.is_drive))
 
@@ -76,7 +72,8 @@ def _without_run_outs(mover: Mover, cues: Sequence[Cue]) -> list[Cue]:
 def _without_consequences(mover: Mover, cues: Sequence[Cue]) -> list[Cue]:
     """The coasting that follows a drive is no sign of passivity, and nor are the bounces after a jump."""
     drives = sorted((cue for cue in cues if cue.is_drive and cue.weight > HINT), key=lambda cue: cue.start)
-    driven, follows = _covered(mover, drives), _covered(mover, drives, mover.track.steps_in(FOLLOWS_SECONDS))
+    moment = mover.track.steps_in(FOLLOWS_SECONDS)
+    driven, follows = _covered(mover, drives), _covered(mover, drives, moment)
     landing = np.zeros_like(follows)
     for jump, stop in zip(drives, [*(cue.start for cue in drives[1:]), len(follows)], strict=False):
         if jump.rule == "jump" and stop > jump.start:
@@ -92,8 +89,12 @@ def _without_consequences(mover: Mover, cues: Sequence[Cue]) -> list[Cue]:
         coasts = cue.rule in ("fall", "slope", "friction") and cue.entry is None
         return bool(landing[cue.start] or (coasts and (follows[cue.start] or _mostly(driven, cue))))
 
+    run_up = _covered(mover, [cue for cue in drives if cue.rule in GAIN_RULES], moment)
+
     def is_leap(cue: Cue) -> bool:
-        return cue.rule == "fall" and bool(follows[cue.start])
+        return cue.rule == "fall" and bool(run_up[cue.start])
 
     kept = (cue for cue in cues if not is_consequence(cue))
-    return [replace(cue, weight=cue.weight / 2) if is_leap(cue) else cue for cue in kept]
+    return [
+        replace(cue, weight=cue.weight / 2, entry=2 * AT_A_BREAK) if is_leap(cue) else cue for cue in kept
+    ]

@@ -39,16 +39,22 @@ class Handling:
         ]
         self.touched, self.supported, self.shoved = np.zeros((3, len(track.speed)), dtype=bool)
         self.supply, self.lift = np.zeros((2, len(track.speed)))  # m/s that contacts can give, and upward
+        self.rubbed = np.zeros(len(track.speed))  # m/s that a much faster neighbour can rub off on it
         self.surface = np.zeros_like(track.velocity)  # the velocity of whatever takes it along
         margin = track.steps_in(BLOW_SECONDS) + track.blur - 2
         for contact in contacts:
             start, stop = self._steps(contact)
             near = slice(max(start - margin, 0), stop + margin)
-            if contact.kind in (ContactKind.STRIKE, ContactKind.TOUCH):
+            if contact.kind is ContactKind.TOUCH:
+                self.touched[near] = True
+                if contact.target == mover.body.name:
+                    rubbing = windows(lengths(self._surface(contact)), 2 * margin + 1).max(axis=-1)
+                    self.rubbed[start:stop] = np.maximum(self.rubbed[start:stop], RIDING_SHARE * rubbing)
+            elif contact.kind is ContactKind.STRIKE:
                 self.touched[near] = True
                 if contact.target != mover.body.name:  # a striker's run-up is its own
                     near = slice(max(start - 1, 0), near.stop)
-                elif contact.kind is ContactKind.STRIKE and self._blow(contact).weight > HINT:
+                elif self._blow(contact).weight > HINT:
                     near = slice(
                         near.start, max(near.stop + margin * contact.inferred, self._eased(contact) + 1)
                     )
@@ -63,9 +69,7 @@ class Handling:
                 lifted = contact.surface[:, 2].clip(0).sum() / (track.rate * track.stride)
                 worth = np.sqrt(contact.speed**2 + mover.scene_gravity * lifted)  # a lift, as a speed
                 self._offer(near, worth, rising)
-                rows = track.frame(start) + track.stride * np.arange(stop - start) - contact.start
-                frames = rows[:, None] + np.arange(track.stride)
-                self.surface[start:stop] = contact.surface.take(frames, axis=0, mode="clip").mean(axis=1)
+                self.surface[start:stop] = self._surface(contact)
                 bears = contact.kind is ContactKind.CARRY and contact.normal[2] > 0.5 and not contact.inferred
                 (self.supported if bears else self.shoved)[start:stop] = True
 
@@ -73,6 +77,13 @@ class Handling:
         track = self.mover.track
         start = min(track.step(contact.start), len(track.speed) - 1)
         return start, max(track.step(contact.stop), start + 1)
+
+    def _surface(self, contact: Contact) -> np.ndarray:
+        """The velocity of the actor's surface on each of the contact's steps."""
+        assert contact.surface is not None
+        track, (start, stop) = self.mover.track, self._steps(contact)
+        rows = np.arange(track.frame(start), track.frame(stop)).reshape(-1, track.stride) - contact.start
+        return contact.surface.take(rows, axis=0, mode="clip").mean(axis=1)
 
     def _offer(self, steps: slice, speed: float, upward: float) -> None:
         self.supply[steps] = np.maximum(self.supply[steps], HARDEST_REBOUND * speed)
@@ -82,7 +93,8 @@ class Handling:
         steps = slice(cue.start, cue.stop)
         if cue.rule in GAIN_RULES:
             supply = (self.lift if cue.rule == "jump" else self.supply)[steps]
-            return bool((supply > 0).mean() > 0.6 and supply.max() >= cue.gain)
+            supplied = (supply > 0).mean() > 0.6 and supply.max() >= cue.gain
+            return bool(supplied or self.rubbed[steps].mean() > cue.gain > 0)
         # A brake that comes on as a push ends is friction.
         return bool(self.touched[steps].mean() > 0.6 or (cue.rule == "braking" and self.supply[cue.start]))
 

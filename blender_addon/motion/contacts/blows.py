@@ -14,7 +14,8 @@ ALONG_THE_LINE = 0.65  # cosine: a blow sends its target away from the striker
 NEAREST_SECONDS = 1.0  # two that collide are nowhere much nearer within this time
 SAME_DISTANCE = 1.3  # bodies of one scene touch at about the same distance
 ARMS_LENGTH = 0.6  # of how far apart they are within that time: what is further has not been touched
-ENOUGH_TO_MEASURE = 8  # collisions
+ENOUGH_TO_MEASURE = 7  # collisions in a second; more than this are a heap, and not chance
+
 ROOMY = 1.15  # times the size that they show, since a box reaches further at its corners
 SURGE_SHARE = 0.15  # of the pace, gained in one step
 MOST_RELAYS = 2  # a body with more sudden starts than this will match others' stops by chance
@@ -114,7 +115,8 @@ def shown_radius(crowd: Crowd, found: Sequence[Contact]) -> float:
     """Many collisions show how big bare points are, and so when they touch in a heap. Otherwise 0."""
     places = {body.name: body.centre for body in crowd.bodies}
     distances = [lengths(places[c.actor][c.start] - places[c.target][c.start]) for c in found]
-    if len(distances) < ENOUGH_TO_MEASURE:
+    samples = np.sort([crowd.sample(contact.start) for contact in found])
+    if not (samples[ENOUGH_TO_MEASURE:] - samples[:-ENOUGH_TO_MEASURE] < crowd.rate).any():
         return 0.0
     near, usual = np.quantile(distances, (0.25, 0.5))
     return float(ROOMY * usual / 2) if usual < SAME_DISTANCE * near else 0.0

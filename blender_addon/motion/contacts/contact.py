@@ -15,7 +15,7 @@ class ContactKind(StrEnum):
     PUSH = "push"  # the actor keeps the target moving, from behind or by towing it
     PULL = "pull"  # on a rope or a rod, which is not seen
     CARRY = "carry"  # the target rides on the actor, or is held by it
-    TOUCH = "touch"  # they touch, and neither is seen to move the other
+    TOUCH = "touch"  # they touch, whoever moves whom; it is listed once each way
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Contact:
     actor_part: str = ""  # the role of the bone that touches, on a character
     target_part: str = ""
     inferred: bool = False  # from the motion alone: no surfaces were seen to meet
-    surface: np.ndarray | None = None  # (frames, 3) the velocity of the actor's surface, in a push or a carry
+    surface: np.ndarray | None = None  # (frames, 3) the velocity of the actor's surface, but for a strike
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from .crowd import Crowd
 
 LOCKED_SHARE = 0.2  # of their speed: two that differ by less move as one
 SHORTEST_LOCK = 0.4  # s
-TAUT = 0.03  # of its length: how much a rope may stretch
+TAUT = 0.015  # of its length: how much a rope stretches as a rule
 SWINGS = 0.2  # of its length: how far one end must go round the other, to tell a rope from a formation
 HANGING = 0.3  # the downward part of a rope that bears weight
 PARTNERS = 2  # that are tried for each body that sets off, so that a flock costs no more than its size
@@ -78,7 +78,8 @@ def tethers(crowd: Crowd) -> Iterator[Contact]:
         offsets = crowd.positions[:, b] - crowd.positions[:, a]
         length = lengths(offsets)
         swings = SWINGS * (1 if abs(offsets[0, 2]) > HANGING * length[0] else 2.5)
-        if np.ptp(length) < TAUT * length[0] and lengths(np.ptp(offsets, axis=0)) > swings * length[0]:
+        taut = length.std() < TAUT * length[0] and np.ptp(length) < SWINGS * length[0]
+        if taut and lengths(np.ptp(offsets, axis=0)) > swings * length[0]:
             yield from _pull(crowd, a, b, directions(offsets))
 
 

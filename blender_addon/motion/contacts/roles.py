@@ -34,14 +34,15 @@ def contacts_in(touch: Touch, fps: float) -> Iterator[Contact]:
             if not any(-STRIKE_SECONDS * fps <= jerk.start - c.start <= c.stop - c.start for c in lasting):
                 yield jerk
         if not strike or touch.stop - touch.start > SHORTEST_PUSH * fps:
-            yield _contact(touch, ContactKind.TOUCH, 0, slice(touch.start, touch.stop), 0.0, 0.0)
+            for actor in (0, 1):
+                yield _contact(touch, ContactKind.TOUCH, actor, slice(touch.start, touch.stop), 0.0, 0.0)
 
 
 def _contact(
     touch: Touch, kind: ContactKind, actor: int, frames: slice, speed: float, effect: float
 ) -> Contact:
     row = frames.start - touch.first
-    lasts = kind in (ContactKind.PUSH, ContactKind.CARRY)
+    lasts = kind is not ContactKind.STRIKE
     return Contact(
         kind,
         actor=touch.bodies[actor].name,

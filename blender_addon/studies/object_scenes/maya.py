@@ -12,7 +12,7 @@ from ...intent.result import Label
 from ...motion.clip import Clip
 from . import Scene
 
-TUNING, HELD_OUT = 0, 1  # every other pair, in the order of their names
+FIRST_HALF, SECOND_HALF = 0, 1  # every other pair, in the order of their names
 
 
 def maya_scenes(folder: Path, half: int) -> Iterator[Scene]:
