@@ -1,7 +1,16 @@
+import atexit
 import os
+import sys
 from pathlib import Path
 
 import pytest
+
+
+def pytest_sessionfinish(session, exitstatus):
+    """The wheels of Blender 4 crash or hang as Python shuts down, so leave before that."""
+    bpy = sys.modules.get("bpy")
+    if bpy and bpy.app.version < (5, 0, 0) and not bpy.app.binary_path:
+        atexit.register(lambda: (sys.stdout.flush(), os._exit(exitstatus)))
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,11 @@
 """The same rigs as armatures, and downloads to put on them."""
 
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import bpy
 import numpy as np
 from mathutils import Matrix
@@ -12,6 +18,7 @@ from intentionality.motion.retarget.options import Options
 from intentionality.motion.retarget.solve import retarget
 from intentionality.motion.skeleton import Skeleton
 from intentionality.scene import compat
+from intentionality.scene.files import import_file
 from intentionality.scene.library_source import prepare_clips
 from intentionality.scene.retarget.actions import write_channels
 from intentionality.scene.retarget.editing import edit_bones
@@ -58,11 +65,29 @@ def add_skin(scene, rig):
     return skin
 
 
+GENERATE_RIGIFY = """
+import os, bpy
+bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+bpy.ops.preferences.addon_enable(module="rigify")
+bpy.ops.object.armature_basic_human_metarig_add()
+bpy.ops.pose.rigify_generate()
+bpy.ops.object.mode_set(mode="OBJECT")
+bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("rig.blend"), copy=True)
+os._exit(0)
+"""
+
+
+@cache
+def folder_with_rigify():
+    """Made in another process: in Blender 4.2 and 4.3, generating a rig makes later work crash at random."""
+    folder, blender = TemporaryDirectory(), bpy.app.binary_path
+    program = [blender, "-b", "--factory-startup", "--python-expr"] if blender else [sys.executable, "-c"]
+    subprocess.run([*program, GENERATE_RIGIFY], cwd=folder.name, check=True)
+    return folder
+
+
 def add_rigify(scene):
-    bpy.ops.preferences.addon_enable(module="rigify")
-    bpy.ops.object.armature_basic_human_metarig_add()
-    bpy.ops.pose.rigify_generate()
-    bpy.ops.object.mode_set(mode="OBJECT")
+    import_file(Path(folder_with_rigify().name, "rig.blend"))
     add_skin(scene, bpy.data.objects["rig"])
     return bpy.data.objects["rig"]
 
