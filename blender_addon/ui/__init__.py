@@ -3,6 +3,7 @@
 import atexit
 from types import ModuleType
 
+from ..scene import compat
 from . import analysis, library, verbs, video
 
 FEATURES = (analysis, library, verbs, video)
@@ -14,7 +15,8 @@ def register() -> None:
     for feature in FEATURES[len(_registered) :]:
         feature.register()
         _registered.append(feature)
-    atexit.register(unregister)  # the wheels of Blender 4 crash at exit while an add-on is registered
+    if compat.MUST_UNREGISTER_AT_EXIT:
+        atexit.register(unregister)
 
 
 def unregister() -> None:
