@@ -1,5 +1,6 @@
 """The Analyze button, its panel and its overlays."""
 
+from importlib import import_module
 from typing import Any
 
 import bpy
@@ -35,6 +36,7 @@ def register() -> None:
         (space, space.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL")) for space, draw in OVERLAYS
     )
     watcher.register()
+    import_module("numpy.ma")  # np.median loads it, which would be a sixth of the first click
 
 
 def unregister() -> None:
