@@ -20,7 +20,7 @@ from ..formats.report import Record
 from ..formats.shapes import holds_shapes
 from ..verbs.model import SHIPPED, load_model
 from ..verbs.naming import name_actions
-from .evaluate.outputs import check_writable
+from .files import check_replaceable, check_writable, clips_of, open_scene
 from .printing import print_line, print_table
 
 LITTLE = 8 * 2**20  # bytes of shape files that are named sooner than workers can start and share them
@@ -48,16 +48,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not args.paths and "bpy" not in sys.modules:
-        return args.usage_error("Name at least one file or folder")
     reports = {suffix: path for suffix in actions.SUFFIXES if (path := getattr(args, suffix[1:]))}
-    files = find_files(args.paths, may_hold_actions)
+    files, is_open = find_files(args.paths, may_hold_actions), False
     try:
+        if not args.paths:
+            scene, is_open = open_scene(args.actions)
+            files = [scene]
         load_model(args.model)
-        _check_reports(reports, [*files, args.model or SHIPPED], args.overwrite)
+        check_writable(list(reports.values()), [*files, args.model or SHIPPED])
+        check_replaceable(reports, OPENINGS, args.overwrite, may_hold_actions)
     except (InputError, OSError) as error:
         return args.usage_error(str(error))
-    clips = list(_records(files, args))
+    clips = list(_records(files, is_open, args))
     settings = {"model": args.model and str(args.model), **asdict(sources.read_options(args))}
     try:
         for suffix, path in reports.items():
@@ -78,35 +80,16 @@ def may_hold_actions(path: Path) -> bool:
 def name_file(model: Path | None, options: ReadOptions, path: Path | None) -> list[Record]:
     """Without a path, the open scene."""
     depends_on(model or SHIPPED)
-    if path:
-        clips: Iterable[Any] = sources.read_clips(path, options)
-    else:
-        from ..scene.reading import read_scene
-
-        clips = [read_scene(sys.modules["bpy"].context.scene)]
+    clips = clips_of(path, options)
     records = [actions.naming_record(name_actions(clip, load_model(model))) for clip in clips]
     if not records:
         raise InputError("It holds no animation")
     return records
 
 
-def _check_reports(reports: dict[str, Path], inputs: Sequence[Path], overwrite: bool) -> None:
-    check_writable(list(reports.values()), inputs)
-    for suffix, path in reports.items():
-        if path.exists() and path.stat().st_size and not sources.starts_with(path, OPENINGS[suffix]):
-            # `--json *.txt` takes the first input for the report's name.
-            if may_hold_actions(path):
-                raise InputError(f"{path} holds motion, and is never overwritten. Choose another name")
-            if not overwrite:
-                raise InputError(f"{path} exists. Pass --overwrite to replace it")
-
-
-def _records(files: Sequence[Path], args: argparse.Namespace) -> Iterator[Record]:
+def _records(files: Sequence[Path], is_open: bool, args: argparse.Namespace) -> Iterator[Record]:
     function = partial(name_file, args.model and args.model.absolute(), sources.read_options(args))
-    names, paths = [str(path) for path in files], [path.absolute() for path in files]
-    if not files:
-        names = [sys.modules["bpy"].data.filepath or "Untitled"]
-        paths = [Path(names[0])] if args.actions else []
+    names, paths = [str(path) for path in files], [path.absolute() for path in files if not is_open]
     if paths and (args.scheduler or args.timeout or not _is_little(paths)):
         results: Iterable[Any] = batch.run_all(
             function, paths, inputs=lambda p: [p], **batch.bulk_options(args)

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -20,6 +19,7 @@ from ...formats.output import whole_file
 from ...formats.pictures import take_poses
 from ...intent.result import Analysis
 from ...motion.clip import Clip
+from ..files import clips_of
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def evaluate(settings: Settings, job: Job) -> Done:
 
     kind = sources.kind_of(job.path) if job.path else Kind.BLENDER
     done, written = Done([], []), set[Path]()
-    for clip in _clips(job):
+    for clip in clips_of(job.path, job.reading):
         found = analysis = analyze(replace(clip, source=job.source), settings.method, settings.without)
         if kind is Kind.BLENDER:
             from ...scene.corrections import corrected
@@ -76,15 +76,6 @@ def evaluate(settings: Settings, job: Job) -> Done:
     if not done.entries:
         raise InputError("It holds no animation")
     return done
-
-
-def _clips(job: Job) -> Iterator[Clip]:
-    if job.path:
-        yield from sources.read_clips(job.path, job.reading)
-    else:
-        from ...scene.reading import read_scene
-
-        yield sources.with_gravity(read_scene(_bpy().context.scene), job.reading.gravity)
 
 
 def _destination(target: Target, action: str | None, written: set[Path], overwrite: bool) -> Path:

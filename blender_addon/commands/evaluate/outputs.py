@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-from ...batch.sources import Kind, holds_motion, kind_of, starts_with
+from ...batch.sources import Kind, holds_motion, kind_of
 from ...errors import InputError
 from ...formats import frames, json_report
 from ...formats.entries import short_names
+from ..files import check_folder, check_replaceable, check_writable
 from .job import Target
 
 REPORTS = {"json": ".json", "csv": ".csv", "html": ".html", "otio": ".otio"}
 PER_CLIP = {"save": ".blend", "video": ".mp4", "elan": ".eaf", "keypoints": ".jsonl"}
-# How our own reports begin. A new run replaces those without being asked.
 _OPENINGS = {
     ".json": json_report.OPENING,
     ".csv": frames.OPENING,
@@ -27,18 +27,6 @@ def chosen(args: argparse.Namespace, options: dict[str, str]) -> dict[str, Path]
     return {suffix: getattr(args, name) for name, suffix in options.items() if getattr(args, name)}
 
 
-def check_writable(paths: Sequence[Path], inputs: Iterable[Path]) -> None:
-    if len({path.resolve() for path in paths}) < len(paths):
-        raise InputError("Two outputs have the same path")
-    protected = {_identity(path) for path in inputs if path.exists()}
-    for path in paths:
-        _check_folder(path.absolute().parent)
-        if path.exists() and _identity(path) in protected:
-            raise InputError(f"{path} is an input, and is never overwritten. Choose another name")
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} is not a file. Give a file name")
-
-
 def check_reports(args: argparse.Namespace, inputs: Iterable[Path]) -> None:
     reports = chosen(args, REPORTS)
     paths = [
@@ -46,18 +34,7 @@ def check_reports(args: argparse.Namespace, inputs: Iterable[Path]) -> None:
         *(path for suffix, path in chosen(args, PER_CLIP).items() if _is_name(path, suffix)),
     ]
     check_writable(paths, inputs)
-    for suffix, path in reports.items():
-        if (
-            not path.exists()
-            or not path.stat().st_size
-            or starts_with(path, _OPENINGS.get(suffix, "\0\0\0\0"))
-        ):
-            continue
-        # `--json *.json` takes the first input for the report's name.
-        if kind_of(path) in (Kind.BLENDER, Kind.VIDEO) or holds_motion(path):
-            raise InputError(f"{path} holds motion, and is never overwritten. Choose another name")
-        if not args.overwrite:
-            raise InputError(f"{path} exists. Pass --overwrite to replace it")
+    check_replaceable(reports, _OPENINGS, args.overwrite, _is_motion)
 
 
 def earlier_outputs(args: argparse.Namespace, inputs: Sequence[Path]) -> set[Path]:
@@ -80,7 +57,7 @@ def targets(args: argparse.Namespace, inputs: Sequence[Path]) -> list[dict[str, 
         if exact and len(inputs) > 1:
             raise InputError(f"{place} can hold one clip, and there are {len(inputs)} inputs. Name a folder")
         if not exact:
-            _check_folder(place.absolute())
+            check_folder(place.absolute())
             for path in inputs:
                 if path.suffix.lower() == suffix and path.resolve().is_relative_to(place.resolve()):
                     raise InputError(f"{place} holds inputs, such as {path.name}. Choose another folder")
@@ -97,6 +74,10 @@ def remove_partial_files(paths: Sequence[Path]) -> None:
             stem = partial.name.lstrip(".").partition(".partial-")[0]
             if folder / stem in stems or folder / stem.rpartition("@")[0] in stems:
                 partial.unlink(missing_ok=True)
+
+
+def _is_motion(path: Path) -> bool:
+    return kind_of(path) in (Kind.BLENDER, Kind.VIDEO) or holds_motion(path)
 
 
 def _is_name(place: Path, suffix: str) -> bool:
@@ -116,15 +97,3 @@ def _stems(inputs: Sequence[Path], given: Collection[Path]) -> list[str]:
             name if uses[name.casefold()] == 1 else more for name, more in zip(names, longer, strict=True)
         ]
     return names
-
-
-def _identity(path: Path) -> tuple[int, int]:
-    """The same through links, and in any letter case where the disk ignores it."""
-    status = path.stat()
-    return status.st_dev, status.st_ino
-
-
-def _check_folder(folder: Path) -> None:
-    nearest = next(path for path in (folder, *folder.parents) if path.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise InputError(f"Cannot write in {nearest}: it is not a folder, or it is read-only")

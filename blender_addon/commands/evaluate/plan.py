@@ -1,13 +1,13 @@
 """Turn the command line into jobs, and find what is wrong with it before any work starts."""
 
 import argparse
-import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...batch.finding import find_files
 from ...batch.sources import read_options
 from ...errors import InputError
+from ..files import open_scene
 from . import checking, outputs
 from .checking import Truths
 from .job import Job
@@ -62,12 +62,8 @@ def _inputs(args: argparse.Namespace) -> tuple[list[Path], bool]:
         files = find_files(args.paths)
         # `*.csv` takes in the label file too.
         return [path for path in files if path != args.labels] or files, False
-    bpy = sys.modules.get("bpy")
-    if bpy is None:
-        raise InputError("Name at least one file or folder")
-    if args.actions and not bpy.data.filepath:
-        raise InputError("--actions needs a saved .blend")
-    return [Path(bpy.data.filepath or "Untitled")], not args.actions
+    path, is_open = open_scene(args.actions)
+    return [path], is_open
 
 
 def _some(names: list[str]) -> str:

@@ -9,7 +9,7 @@ from ...errors import InputError
 from ...formats.clip_events import ENGINE_SUFFIXES, events_path
 from ...motion.retarget.options import DEFAULT_FPS, RootMotion
 from ..evaluate.options import METHODS
-from ..evaluate.outputs import check_writable
+from ..files import check_writable
 
 MAX_FPS = 1000.0
 
