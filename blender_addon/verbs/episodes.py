@@ -8,6 +8,7 @@ import numpy as np
 
 from ..motion.signals import directions, lengths, runs
 from .curves import RATE, blur
+from .meetings import TOUCH, arrival, embrace
 from .movers import Mover
 
 IDLE = 0.08  # body lengths a second, of the centre or the rim
@@ -18,10 +19,10 @@ TRAVEL = 0.5  # body lengths a second of headway
 # Seconds, and the share of the speed that must be headway over them: a wobbly route, or a smooth curve.
 HEADWAYS = ((0.5, 0.5), (0.15, 0.7))
 # Distances are in units of the distance at which the two touch.
-TOUCH = 1.1
-NEAR = 2.0
+NEAR = 2.5
 IN_SIGHT = 4.0
 ORBIT = 4.0  # radians; merely passing by sweeps less than π
+CERTAIN = 0.95  # the engagement that the plainest signs give
 NEIGHBOURS = 8
 GLANCES = 16  # moments of an episode at which the others are looked at
 
@@ -34,6 +35,7 @@ class Episode:
     other: int | None = None
     engagement: float = 0.0  # the chance that it is about the other
     answered: bool = False  # whether the other moves meanwhile
+    evident: str = ""  # the verb that geometry alone suggests
 
     @property
     def span(self) -> slice:
@@ -48,16 +50,38 @@ def find_episodes(movers: Sequence[Mover]) -> list[Episode]:
     active = np.array(
         [_without_pauses(speed > IDLE) & m.known for speed, m in zip(speeds, movers, strict=True)]
     )
+
+    def aimed(index: int, start: int, stop: int) -> Episode:
+        glances = np.linspace(start, stop - 1, GLANCES).astype(int)
+        near = _nearest(centres, index, start, stop)
+        moving = active[near[:, None], glances]
+        chances = _engagement(centres[near[:, None], glances], radii[near], moving)
+        best = int(np.argmax(chances))
+        if not best:
+            return Episode(index, start, stop)
+        other = int(near[best])
+        hug = "hug" if embrace(movers[index], movers[other], slice(start, stop)) else ""
+        return Episode(index, start, stop, other, float(chances[best]), bool(moving[best].any()), hug)
+
+    def approach(index: int, start: int, stop: int) -> Episode | None:
+        opening = slice(start, min(stop, start + int(LONGEST * RATE)))
+        near = _nearest(centres, index, start, opening.stop)[1:].tolist()
+        arrivals = [
+            (taken, other) for other in near if (taken := arrival(movers[index], movers[other], opening))
+        ]
+        if not arrivals:
+            return None
+        taken, other = min(arrivals)
+        end = start + taken if stop - start - taken >= BRIEFEST * RATE else stop
+        return Episode(index, start, end, other, CERTAIN, bool(active[other, start:end].any()), "approach")
+
     episodes = []
     for index, mover in enumerate(movers):
-        for start, stop in _phases(mover, active[index], speeds[index]) if mover.acts else ():
-            glances = np.linspace(start, stop - 1, GLANCES).astype(int)
-            near = _nearest(centres[:, [start, (start + stop) // 2, stop - 1]], index)
-            moving = active[near[:, None], glances]
-            chances = _engagement(centres[near[:, None], glances], radii[near], moving)
-            best = int(np.argmax(chances))
-            other = (int(near[best]), float(chances[best]), bool(moving[best].any())) if best else ()
-            episodes.append(Episode(index, start, stop, *other))
+        for start, stop in runs(active[index]) if mover.acts else ():
+            if first := approach(index, start, stop):
+                episodes.append(first)
+            phases = _phases(mover, first.stop if first else start, stop, speeds[index])
+            episodes += [aimed(index, *phase) for phase in phases]
     return episodes
 
 
@@ -75,17 +99,16 @@ def _without_pauses(moving: np.ndarray) -> np.ndarray:
     return moving
 
 
-def _phases(mover: Mover, active: np.ndarray, speed: np.ndarray) -> Iterator[tuple[int, int]]:
-    """Each bout of motion, cut where going somewhere gives way to doing something on the spot."""
-    for start, stop in runs(active):
-        if stop - start < 3:
-            continue
-        travelling = _travelling(mover.centre[start:stop] / mover.length)
-        for first, last in pairwise(start + _changes(travelling)):
-            pieces = int(np.ceil((last - first) / (LONGEST * RATE)))
-            for piece in pairwise(np.linspace(first, last, pieces + 1).astype(int).tolist()):
-                if speed[slice(*piece)].sum() / RATE > SLIGHTEST:
-                    yield piece
+def _phases(mover: Mover, start: int, stop: int, speed: np.ndarray) -> Iterator[tuple[int, int]]:
+    """A bout of motion, cut where going somewhere gives way to doing something on the spot."""
+    if stop - start < 3:
+        return
+    travelling = _travelling(mover.centre[start:stop] / mover.length)
+    for first, last in pairwise(start + _changes(travelling)):
+        pieces = int(np.ceil((last - first) / (LONGEST * RATE)))
+        for piece in pairwise(np.linspace(first, last, pieces + 1).astype(int).tolist()):
+            if speed[slice(*piece)].sum() / RATE > SLIGHTEST:
+                yield piece
 
 
 def _travelling(path: np.ndarray) -> np.ndarray:
@@ -108,9 +131,10 @@ def _changes(state: np.ndarray) -> np.ndarray:
     return np.array([0, *(now for then, now in pairwise(lasting) if state[then] != state[now]), len(state)])
 
 
-def _nearest(centres: np.ndarray, agent: int) -> np.ndarray:
+def _nearest(centres: np.ndarray, agent: int, start: int, stop: int) -> np.ndarray:
     """The agent, then the few bodies that come closest to it."""
-    distances = lengths(centres - centres[agent]).min(axis=1)
+    places = centres[:, [start, (start + stop) // 2, stop - 1]]
+    distances = lengths(places - places[agent]).min(axis=1)
     distances[agent] = -1
     return np.argsort(distances, kind="stable")[: NEIGHBOURS + 1]
 
@@ -126,12 +150,12 @@ def _engagement(centres: np.ndarray, radii: np.ndarray, active: np.ndarray) -> n
     bearings = directions(centres[0] - centres)
     orbit = lengths(np.cross(bearings[:, :-1], bearings[:, 1:]).sum(axis=1))
     cues = [
-        0.95 * _within(gaps.min(axis=1), TOUCH),  # touches
+        CERTAIN * _within(gaps.min(axis=1), TOUCH),  # touches
         _within(usual, NEAR) * (0.3 + 0.4 * active.mean(axis=1)),  # stays close, and may get an answer
-        0.95 * _within(last, NEAR) * _within(last / (first + 1e-9), 0.75),  # comes close
+        CERTAIN * _within(last, NEAR) * _within(last / (first + 1e-9), 0.75),  # comes close
         0.5 * _within(first, NEAR) * _within(first / (last + 1e-9), 0.75),  # goes away
         0.9 * _within(usual, IN_SIGHT) * active.mean(axis=1) * alike.clip(0, 0.6) / 0.6,  # goes along
-        0.95 * _within(usual, IN_SIGHT) * (1 - _within(orbit, ORBIT)),  # goes round
+        CERTAIN * _within(usual, IN_SIGHT) * (1 - _within(orbit, ORBIT)),  # goes round
     ]
     chance = np.max(cues, axis=0) * (1 - 0.02 * usual.clip(0, 5))  # of two alike, the nearer
     chance[0] = 0

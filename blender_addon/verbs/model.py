@@ -12,6 +12,7 @@ import numpy as np
 from .. import limits
 from ..errors import InputError
 from . import network
+from .channels import channels, responses, stages
 from .curves import Sketch
 from .features import measure
 
@@ -19,7 +20,7 @@ MODEL_FORMAT = 1
 SHIPPED = Path(__file__).with_name("model.npz")
 KINDS = {1: "one", 2: "two"}  # by the number of characters
 MAX_BYTES = 256 * 2**20
-BATCH = 16  # sketches that go through the networks together
+BATCH = 8  # sketches that go through the networks together
 USUAL = 3.0  # deviations from the training mean
 
 Arrays = Mapping[str, np.ndarray]
@@ -27,7 +28,7 @@ Arrays = Mapping[str, np.ndarray]
 
 @dataclass(frozen=True, eq=False)
 class Recogniser:
-    """Three judges vote: a linear discriminant and a perceptron on the measures, and networks on the path."""
+    """Three judges vote, each on its own view of a sketch."""
 
     arrays: Arrays
 
@@ -43,37 +44,46 @@ class Recogniser:
         return np.maximum(abs(self.deviations(measures)) - USUAL, 0).mean(axis=-1)
 
     def inputs(self, measures: np.ndarray) -> np.ndarray:
-        return 1.5 * np.tanh(self.deviations(measures))
+        return bounded(self.deviations(measures))
 
     def leads(self, measures: np.ndarray) -> np.ndarray:
         """For pairs: above 0 where the first body looks like the agent, and the second like its target."""
         return self.inputs(measures) @ self.arrays["roles"] + self.arrays["roles_bias"]
 
-    def votes(self, sketches: Sequence[Sketch], measures: np.ndarray) -> np.ndarray:
+    def views(self, sketches: Sequence[Sketch]) -> tuple[np.ndarray, np.ndarray]:
+        """The kernels' responses to each sketch, and its stages."""
+        arrays, fired, staged = self.arrays, [], []
+        for sketch in sketches:
+            series = (channels(sketch) - arrays["channel_mean"]) / arrays["channel_deviation"]
+            fired.append(responses(series, arrays["kernels"], arrays["thresholds"]))
+            staged.append(stages(sketch, series))
+        return np.array(fired), np.array(staged)
+
+    def votes(self, measures: np.ndarray, fired: np.ndarray, staged: np.ndarray) -> np.ndarray:
         """(judges, sketches, verbs)"""
         arrays, inputs = self.arrays, self.inputs(measures)
-        linear = inputs @ arrays["linear"] + arrays["linear_bias"]
+        fired = bounded((fired - arrays["response_mean"]) / arrays["response_deviation"])
+        linear = fired @ arrays["linear"] + arrays["linear_bias"]
         hidden = np.maximum(inputs @ arrays["hidden"], 0) @ arrays["hidden_out"] + arrays["hidden_bias"]
-        paths = [self._watch(sketches[first : first + BATCH]) for first in range(0, len(sketches), BATCH)]
-        return np.array([linear, hidden, np.vstack(paths)])
+        weights = [arrays[f"network_{index}"] for index in range(2 * network.DEPTH + 2)]
+        scores = network.scores(weights, np.concatenate(staged))
+        networks = scores.reshape(len(scores), len(staged), 2, -1).mean(axis=(0, 2))
+        return np.array([linear, hidden, networks])
 
     def probabilities(self, sketches: Sequence[Sketch], measures: np.ndarray | None = None) -> np.ndarray:
         """(sketches, verbs) for trimmed sketches, with every verb taken as equally common."""
         measures = np.array([measure(sketch) for sketch in sketches]) if measures is None else measures
-        return softmax(np.tensordot(self.arrays["trust"], self.votes(sketches, measures), 1))
-
-    def _watch(self, sketches: Sequence[Sketch]) -> np.ndarray:
-        mean, deviation = self.arrays["channel_mean"], self.arrays["channel_deviation"]
-        inputs = [(view - mean) / deviation for sketch in sketches for view in network.channels(sketch)]
-        stacked = [self.arrays[f"network_{index}"] for index in range(2 * network.DEPTH + 2)]
-        scores = np.array([network.scores(weights, inputs) for weights in zip(*stacked, strict=True)])
-        return scores.reshape(len(scores), len(sketches), 2, -1).mean(axis=(0, 2))
+        return softmax(np.tensordot(self.arrays["trust"], self.votes(measures, *self.views(sketches)), 1))
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     recognisers: Mapping[int, Recogniser]  # a user's model may lack either
     credit: str
+
+
+def bounded(deviations: np.ndarray) -> np.ndarray:
+    return 1.5 * np.tanh(deviations)
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:

@@ -20,8 +20,10 @@ RUNNERS_UP = 3
 SAME_SIZE = 0.05  # the share by which two radii may differ
 KEYED = 2.5  # times the strangeness allowed a hand: keyed motion is more regular than any example
 RELIABILITY = 0.75  # in stories, where the cuts and roles are ours too, verbs are right this much as often
-FAINTEST = 0.165  # the least probability at which a verb is given
+FAINTEST = 0.23  # the least probability at which a verb is given; fainter ones add more errors than hits
 ONE_SIDED = 0.2  # what is left of the odds of a verb that takes two, if the other keeps still
+EVIDENT = {"approach": 0.5, "hug": 0.3}  # the share of the probability that geometry settles by itself
+UNMISTAKABLE = 6  # this power of a lone verb's probability stands in company too: two may dance side by side
 
 UNSURE = "No verb stands out"
 STRANGE = "Unlike any motion that the model learned from"
@@ -110,20 +112,16 @@ def _read(episodes: Sequence[Episode], movers: Sequence[Mover], model: Model) ->
     readings = {
         e: _Reading(e.agent, e.start, e.stop, {}, beyond_shapes(movers[e.agent], e.span)) for e in episodes
     }
-    for count, recogniser in model.recognisers.items():
-        weights = {e: _weight(e, count, model) for e, reading in readings.items() if not reading.doubt}
-        asked = [episode for episode, weight in weights.items() if weight > FAINTEST]
+    together = {e: e.engagement * (2 in model.recognisers) for e in episodes if not readings[e].doubt}
+    for count, recogniser in sorted(model.recognisers.items()):
+        asked = [e for e, chance in together.items() if count == 1 or RELIABILITY * chance > FAINTEST]
         for first in range(0, len(asked), BATCH):
             for episode, roles, chances in _consult(recogniser, count, asked[first : first + BATCH], movers):
-                readings[episode].chances.update(
-                    ((v, roles), weights[episode] * p) for v, p in chances.items()
-                )
+                if count == 1 and not episode.evident:
+                    together[episode] *= 1 - max(chances.values(), default=0) ** UNMISTAKABLE
+                weight = RELIABILITY * (together[episode] if count == 2 else 1 - together[episode])
+                readings[episode].chances.update(((verb, roles), weight * p) for verb, p in chances.items())
     return [replace(reading, doubt=reading.doubt or _doubt(reading)) for reading in readings.values()]
-
-
-def _weight(episode: Episode, count: int, model: Model) -> float:
-    together = episode.engagement if 2 in model.recognisers else 0.0
-    return RELIABILITY * (together if count == 2 else 1 - together)
 
 
 def _consult(
@@ -137,7 +135,11 @@ def _consult(
     for row in np.flatnonzero(
         recogniser.strangeness(measures) <= KEYED * recogniser.arrays["strangest"]
     ).tolist():
-        yield episodes[row], roles[row], _possible(verbs, odds[row], movers[roles[row][0]])
+        chances = _possible(verbs, odds[row], movers[roles[row][0]])
+        if count == 2 and (evident := episodes[row].evident) in chances:
+            share = EVIDENT[evident]
+            chances = {verb: (1 - share) * p + share * (verb == evident) for verb, p in chances.items()}
+        yield episodes[row], roles[row], chances
 
 
 def _case(
@@ -146,7 +148,8 @@ def _case(
     roles = (episode.agent,) if count == 1 or episode.other is None else (episode.agent, episode.other)
     sketch = flatten([movers[index] for index in roles], episode.span).dragged().trimmed()
     measures = measure(sketch)
-    if count == 2 and episode.answered and movers[roles[-1]].acts and recogniser.leads(measures) < 0:
+    either = count == 2 and episode.answered and movers[roles[-1]].acts and episode.evident != "approach"
+    if either and recogniser.leads(measures) < 0:
         return roles[::-1], sketch.swapped(), measure(sketch.swapped())
     return roles, sketch, measures
 

@@ -62,16 +62,13 @@ def test_an_action_is_found_in_time_with_its_roles_and_the_idle_are_left_alone()
     assert action.probability > action.runners_up[0].probability >= action.runners_up[1].probability
 
 
-def test_the_one_behind_chases_whatever_its_size():
+def test_the_one_behind_is_the_pursuer_whatever_its_size():
     ahead, behind = (
         poses(2.5 * np.cos(a), 1.8 * np.sin(a), a) for a in (2.5 * seconds(6) - lag for lag in (0, 0.75))
     )
-    assert [a.sentence for a in name_actions(play(behind, ahead)).actions] == [
-        "big_triangle chases little_triangle"
-    ]
-    assert [a.sentence for a in name_actions(play(ahead, behind)).actions] == [
-        "little_triangle chases big_triangle"
-    ]
+    for tracks, pursuer in (((behind, ahead), "big_triangle"), ((ahead, behind), "little_triangle")):
+        (action,) = name_actions(play(*tracks)).actions
+        assert action.agent == pursuer and {action.verb, action.runners_up[0].verb} == {"chase", "follow"}
 
 
 @pytest.mark.parametrize(
@@ -89,6 +86,26 @@ def test_actions_in_turn_are_told_apart():
     ).actions
     assert first.verb == "spin" and second.verb in BOUNCING
     assert first.end < 170 and second.start > 285
+
+
+def test_going_straight_up_to_someone_is_an_approach_whatever_follows():
+    walk = poses(4 - 3 * eased(seconds(1.5)), 0)
+    around = circling(4)[0] / [1.4, 1.4, 1]
+    first, second = name_actions(play(poses(0 * seconds(5.5), 0), np.vstack([walk, around]))).actions
+    assert first.sentence == "little_triangle approaches big_triangle" and abs(first.end - 75) < 20
+    assert second.verb == "encircle"
+
+
+def test_passing_someone_at_a_distance_is_no_approach():
+    walk = poses(8 * eased(seconds(3)) - 4, 2.2)
+    assert "approach" not in [action.verb for action in name_actions(play(walk, 0 * walk)).actions]
+
+
+@pytest.mark.parametrize(("held", "is_hug"), [(2, True), (0, False)])
+def test_a_gentle_overlap_is_a_hug_only_if_it_lasts(held, is_hug):
+    come = poses(1.2 - 0.7 * eased(seconds(0.4)), 0)
+    track = np.vstack([come, poses(0.5, 0.05 * np.sin(2 * np.pi * seconds(held))), come[::-1]])
+    assert ("hug" in [action.verb for action in name_actions(play(track, 0 * track)).actions]) == is_hug
 
 
 def test_any_number_of_agents_find_their_own_partners():

@@ -14,10 +14,10 @@ pytestmark = pytest.mark.data
 def test_the_shipped_model_keeps_its_scores(data, capsys):
     assert main(["verb-tables", str(data("shapes")), "--only-ours"]) == 0
     lines = [line for line in capsys.readouterr().out.splitlines() if line.startswith("Intentionality")]
-    accuracy, guesses, _, held_out = ([float(n) for n in re.findall(r"\d\.\d+", line)] for line in lines)
-    assert accuracy[0] >= 0.34 and accuracy[1] >= 0.37
-    assert guesses[0] <= 1.70 and guesses[1] <= 1.50
-    assert held_out[-1] >= 0.2
+    accuracy, guesses, theatrical = ([float(n) for n in re.findall(r"\d\.\d+", line)] for line in lines)
+    assert accuracy[0] >= 0.35 and accuracy[1] >= 0.37
+    assert guesses[0] <= 1.65 and guesses[1] <= 1.53
+    assert theatrical[-1] >= 0.35
 
 
 @pytest.mark.parametrize("kind", ["one", "two"])

@@ -6,7 +6,9 @@ from intentionality.cli import main
 from intentionality.studies.verbs import data as data_sets
 from intentionality.studies.verbs import judges, scores
 from intentionality.verbs import network
-from intentionality.verbs.model import load_model
+from intentionality.verbs.channels import STAGES, channels, stages
+from intentionality.verbs.curves import Sketch
+from intentionality.verbs.model import load_model, softmax
 from intentionality.verbs.movers import find_movers, flatten
 from intentionality.verbs.naming import name_actions
 
@@ -43,7 +45,15 @@ def test_too_few_examples_are_refused_by_name(tmp_path, capsys):
 @pytest.mark.parametrize("shapes", [1, 2])
 def test_the_mirrored_channels_are_those_of_the_mirrored_sketch(shapes):
     (sketch,) = sketches(1, shapes)
-    np.testing.assert_allclose(network.channels(sketch)[1], network.channels(sketch.mirrored())[0], atol=1e-4)
+    np.testing.assert_allclose(channels(sketch)[1], channels(sketch.mirrored())[0], atol=1e-4)
+
+
+@pytest.mark.parametrize("rows", [1, 5, 300])
+def test_a_steady_channel_is_the_same_in_every_stage_of_a_sketch_of_any_length(rows):
+    path = np.cumsum(np.random.default_rng(rows).normal(size=(1, 2 * rows))).reshape(1, -1) + 0j
+    staged = stages(Sketch(path, path.real), np.full((2, rows, 1), 3, np.float32))
+    assert staged.shape == (2, STAGES, 3)
+    np.testing.assert_allclose(staged[..., 0], 3, atol=1e-4)
 
 
 def test_a_sketch_gets_the_same_scores_whatever_shares_its_batch():
@@ -57,14 +67,14 @@ def test_the_networks_gradients_match_finite_differences(monkeypatch):
     monkeypatch.setattr(judges, "DROPOUT", 0)
     monkeypatch.setattr(judges, "SMOOTHING", 0)
     rng = np.random.default_rng(0)
-    inputs = [rng.standard_normal((rows, 3), np.float32) for rows in (8, 24, 16, 40)]
+    inputs = rng.standard_normal((4, STAGES, 3), np.float32)
     shapes = [(12, 5), (5,), (20, 5), (5,), (20, 5), (5,), (30, 4), (4,)]
     weights, labels = [rng.standard_normal(shape, np.float32) / 3 for shape in shapes], np.arange(4)
 
     def loss(trial):
         pooled = network.pooled(network.layers(trial, inputs)).astype(float)
         logits = (pooled - pooled.mean(axis=0)) / np.sqrt(pooled.var(axis=0) + 1e-2) @ trial[-2] + trial[-1]
-        return (np.log(np.exp(logits).sum(axis=1)) - logits.diagonal()).mean()
+        return -np.log(judges.HOPELESS + softmax(logits).diagonal()).mean()
 
     for index, gradient in enumerate(judges.network_gradients(weights, inputs, labels, rng)[0]):
         nudge = 1e-4 * gradient / np.linalg.norm(gradient)

@@ -2,7 +2,7 @@
 
 import csv
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -87,10 +87,3 @@ def read_gold(path: Path) -> dict[str, list[str]]:
     for _, row in read_table(path, {"id": ["file"], "verb": []}).rows():
         gold[row["id"]].append(row["verb"].lower())
     return dict(gold)
-
-
-def theatrical_halves(folder: Path) -> Iterator[dict[str, Clip]]:
-    """The half that is tuned on, which is every other animation from the first, then the half to report."""
-    paths = sorted(folder.glob("*.txt"))
-    for half in (paths[::2], paths[1::2]):
-        yield {path.stem: shapes.read_shapes(path) for path in half}

@@ -7,16 +7,17 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from ...verbs import network
+from ...verbs.channels import channels
 from ...verbs.curves import Sketch
 from ...verbs.features import measure
-from ...verbs.model import Recogniser
+from ...verbs.model import Recogniser, bounded
 from ...verbs.vocabulary import CONVERSES, MUTUAL
 from . import judges
 from .augment import variant
 
 FOLDS = 5
 VARIANTS = 8  # of each example, the first being the example itself
+REPEATS = 3  # perceptrons, and networks for each fold, whose votes are averaged
 BLOCK = 40  # examples in a row that stay in one fold: one player made most of them
 TRUST_PULL = 5.0  # examples' worth of belief that the judges deserve an equal, modest say
 STRANGE_MARGIN = 1.5  # times the strangest of all but one in two hundred examples
@@ -45,25 +46,40 @@ def fit_recogniser(sketches: Sequence[Sketch], verbs: Sequence[str], seed: int =
     )
     folds = np.append(folds, folds[twins])
 
-    versions = [examples, *([variant(sketch, rng) for sketch in examples] for _ in range(VARIANTS - 1))]
+    versions = [examples, *([variant(s, rng, n % 2 == 0) for s in examples] for n in range(1, VARIANTS))]
     measures = np.array([[measure(sketch) for sketch in version] for version in versions])
-    views = [side for version in versions for side in zip(*map(network.channels, version), strict=True)]
-    arrays = {"verbs": names, "frequency": np.ones(len(names), np.float32), **_scales(measures, views)}
-    for view in (view for side in views for view in side):
-        view -= arrays["channel_mean"]
-        view /= arrays["channel_deviation"]
+    rows = np.vstack([side for sketch in examples for side in channels(sketch)])
+    arrays = {"verbs": names, "frequency": np.ones(len(names), np.float32)}
+    arrays |= _scales("", np.concatenate(measures)) | _scales("channel_", rows)
+    arrays["kernels"], arrays["thresholds"] = judges.random_kernels(rows.shape[1], rng)
+    fired, staged = map(np.array, zip(*map(Recogniser(arrays).views, versions), strict=True))
+    arrays |= _scales("response_", np.vstack(fired))
     inputs = Recogniser(arrays).inputs(measures)
+    responses = bounded((fired - arrays["response_mean"]) / arrays["response_deviation"])
+
+    def fit_judges(seen: np.ndarray, networks: Sequence[Sequence[np.ndarray]]) -> dict[str, np.ndarray]:
+        linear = judges.fit_linear(responses[:, seen], labels[seen], len(names))
+        perceptrons = (
+            judges.fit_hidden(inputs[:, seen], labels[seen], len(names), rng) for _ in range(REPEATS)
+        )
+        first, second, biases = zip(*perceptrons, strict=True)
+        hidden = np.hstack(first), np.vstack(second) / REPEATS, biases[0]
+        return {
+            **dict(zip(("linear", "linear_bias"), linear, strict=True)),
+            **dict(zip(("hidden", "hidden_out", "hidden_bias"), hidden, strict=True)),
+            **{f"network_{index}": np.array(each) for index, each in enumerate(zip(*networks, strict=True))},
+        }
 
     votes, networks = np.zeros((3, count, len(names))), []
     for fold in np.unique(folds):
-        seen, unseen = np.flatnonzero(folds != fold), np.flatnonzero(folds[:count] == fold)
-        seen_views = [[side[index] for index in seen] for side in views]
-        networks.append(judges.fit_network(seen_views, labels[seen], len(names), rng))
-        trial = {**arrays, **_fit_measures(inputs[:, seen], labels[seen], len(names), rng)}
-        judge = Recogniser({**trial, **_stacked(networks[-1:])})
-        votes[:, unseen] = judge.votes([sketches[index] for index in unseen.tolist()], measures[0, unseen])
+        seen, unseen = folds != fold, np.flatnonzero(folds[:count] == fold)
+        networks += [
+            judges.fit_network(staged[:, seen], labels[seen], len(names), rng) for _ in range(REPEATS)
+        ]
+        trial = Recogniser(arrays | fit_judges(seen, networks[-REPEATS:]))
+        votes[:, unseen] = trial.votes(measures[0, unseen], fired[0, unseen], staged[0, unseen])
 
-    arrays |= _fit_measures(inputs, labels, len(names), rng) | _stacked(networks)
+    arrays |= fit_judges(np.ones(len(labels), bool), networks)
     arrays["trust"] = _fit_trust(votes, labels[:count])
     strangeness = Recogniser(arrays).strangeness(measures)
     arrays["strangest"] = np.array(STRANGE_MARGIN * np.quantile(strangeness, 0.995))
@@ -73,25 +89,8 @@ def fit_recogniser(sketches: Sequence[Sketch], verbs: Sequence[str], seed: int =
     return Fit(Recogniser(arrays), labels[:count], held_out, votes)
 
 
-def _scales(measures: np.ndarray, views: judges.Views) -> dict[str, np.ndarray]:
-    rows = np.concatenate([*views[0], *views[1]])
-    return {
-        "mean": measures.mean(axis=(0, 1)),
-        "deviation": measures.std(axis=(0, 1)) + np.float32(0.01),
-        "channel_mean": rows.mean(axis=0),
-        "channel_deviation": rows.std(axis=0) + np.float32(0.01),
-    }
-
-
-def _fit_measures(
-    inputs: np.ndarray, labels: np.ndarray, classes: int, rng: np.random.Generator
-) -> dict[str, np.ndarray]:
-    fitted = (*judges.fit_linear(inputs, labels, classes), *judges.fit_hidden(inputs, labels, classes, rng))
-    return dict(zip(("linear", "linear_bias", "hidden", "hidden_out", "hidden_bias"), fitted, strict=True))
-
-
-def _stacked(networks: Sequence[Sequence[np.ndarray]]) -> dict[str, np.ndarray]:
-    return {f"network_{index}": np.array(arrays) for index, arrays in enumerate(zip(*networks, strict=True))}
+def _scales(prefix: str, rows: np.ndarray) -> dict[str, np.ndarray]:
+    return {f"{prefix}mean": rows.mean(axis=0), f"{prefix}deviation": rows.std(axis=0) + np.float32(0.01)}
 
 
 def _fit_trust(votes: np.ndarray, labels: np.ndarray) -> np.ndarray:

@@ -8,15 +8,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...verbs import network
+from ...verbs.channels import DILATIONS, TAPS
 from ...verbs.model import softmax
 
-SHRINKAGE = 1.5  # added to each measure's variance: there are more measures than examples
-SMOOTHING = 0.1  # of each label is spread over all verbs, as many players' animations are off the mark
-HIDDEN, HIDDEN_STEPS, HIDDEN_BATCH, HIDDEN_RATE, HIDDEN_DROPOUT = 128, 1200, 64, 0.03, 0.5
-WIDTHS, EPOCHS, BATCH, LEARNING_RATE, DROPOUT, DECAY = (64, 64, 96), 30, 32, 4e-3, 0.4, 0.15
-LONGEST = 200  # rows, or 8 s; a longer example is seen through a random window
+KERNELS = 256  # at each dilation
+SHRINKAGE = 1.2  # added to each input's variance: there are more inputs than examples
+SMOOTHING = 0.03  # of each label is spread over all verbs
+HOPELESS = 0.015  # an example whose verb gets less than this hardly counts: many players were off the mark
+HIDDEN, HIDDEN_STEPS, HIDDEN_BATCH, HIDDEN_RATE, HIDDEN_DROPOUT = 128, 900, 64, 0.03, 0.5
+WIDTHS, EPOCHS, BATCH, LEARNING_RATE, DROPOUT, DECAY = (64, 64, 96), 22, 32, 6e-3, 0.4, 0.8
 
-Views = Sequence[Sequence[np.ndarray]]
+
+def random_kernels(channels: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Kernels that each read one channel, and the thresholds above which they fire."""
+    read = np.arange(channels)[:, None] == np.arange(KERNELS) % channels
+    kernels = read * rng.standard_normal((len(DILATIONS), len(TAPS), channels, KERNELS), np.float32)
+    kernels = kernels.reshape(len(DILATIONS), -1, KERNELS)
+    thresholds = 0.7 * rng.standard_normal(KERNELS, np.float32)
+    return kernels / np.linalg.norm(kernels, axis=1, keepdims=True), thresholds
 
 
 def fit_linear(inputs: np.ndarray, labels: np.ndarray, classes: int) -> tuple[np.ndarray, np.ndarray]:
@@ -54,10 +63,12 @@ def fit_hidden(
     return weights[0], weights[1], _even_odds(labels, classes)
 
 
-def fit_network(views: Views, labels: np.ndarray, classes: int, rng: np.random.Generator) -> list[np.ndarray]:
+def fit_network(
+    inputs: np.ndarray, labels: np.ndarray, classes: int, rng: np.random.Generator
+) -> list[np.ndarray]:
     """By AdamW, with the pooled values normalised over each batch."""
     weights = []
-    for width, following in zip((views[0][0].shape[1], *WIDTHS), WIDTHS, strict=False):
+    for width, following in zip((inputs.shape[-1], *WIDTHS), WIDTHS, strict=False):
         weights += [_random((4 * width, following), rng), np.zeros(following, np.float32)]
     weights += [np.zeros((2 * sum(WIDTHS), classes), np.float32), np.zeros(classes, np.float32)]
     momenta, energies = ([np.zeros_like(array) for array in weights] for _ in range(2))
@@ -65,7 +76,7 @@ def fit_network(views: Views, labels: np.ndarray, classes: int, rng: np.random.G
     batches = order[: len(order) // BATCH * BATCH].reshape(-1, BATCH)
     usual = np.zeros((2, 2 * sum(WIDTHS)), np.float32)
     for step, batch in enumerate(batches, 1):
-        seen = [_window(views[int(rng.integers(len(views)))][index], rng) for index in batch.tolist()]
+        seen = inputs[rng.integers(len(inputs), size=BATCH), batch, rng.integers(2, size=BATCH)]
         gradients, statistics = network_gradients(weights, seen, labels[batch], rng)
         usual += (statistics - usual) * max(0.03, 1 / step)
         done = step / len(batches)
@@ -81,9 +92,9 @@ def fit_network(views: Views, labels: np.ndarray, classes: int, rng: np.random.G
 
 
 def network_gradients(
-    weights: Sequence[np.ndarray], inputs: Sequence[np.ndarray], labels: np.ndarray, rng: np.random.Generator
+    weights: Sequence[np.ndarray], inputs: np.ndarray, labels: np.ndarray, rng: np.random.Generator
 ) -> tuple[list[np.ndarray], np.ndarray]:
-    """Of the cross-entropy. Also gives the mean and deviation of the pooled values."""
+    """Also gives the mean and deviation of the pooled values."""
     layers = network.layers(weights, inputs)
     pooled = network.pooled(layers)
     mean, deviation = pooled.mean(axis=0), np.sqrt(pooled.var(axis=0) + 1e-2)
@@ -95,37 +106,31 @@ def network_gradients(
     parts = np.split(blame, np.cumsum([layer.mean.shape[1] for layer in layers for _ in range(2)]), axis=1)
     above = None
     for depth, layer in reversed(list(enumerate(layers))):
-        of_mean, of_peak, counts = parts[2 * depth], parts[2 * depth + 1], layer.counts
-        share = (1 / counts[:, None]).astype(np.float32)
-        rows = np.repeat(of_mean * share, counts, axis=0)
+        of_mean, of_peak, peak = parts[2 * depth][:, None], parts[2 * depth + 1][:, None], layer.peak[:, None]
+        count, length, width = layer.output.shape
         if above is None:
-            rows += np.repeat(of_peak, counts, axis=0) * (
-                layer.output == np.repeat(layer.peak, counts, axis=0)
-            )
+            rows = of_mean / length + of_peak * (layer.output == peak)
         else:
-            rows += above + np.repeat(of_peak * share / layer.peak, counts, axis=0) * layer.output
-        rows *= layer.output > 0
+            rows = above + of_mean / length + of_peak / (length * peak) * layer.output
+        rows = (rows * (layer.output > 0)).reshape(-1, width)
         gradients[:0] = [layer.windows.T @ rows, rows.sum(axis=0)]
-        above = _from_windows(rows @ weights[2 * depth].T, layer.starts) if depth else None
+        if depth:
+            above = _from_windows((rows @ weights[2 * depth].T).reshape(count, length, 4, -1))
     return gradients, np.array([mean, deviation])
 
 
-def _from_windows(blame: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    windows = blame.reshape(len(blame), 4, -1)
-    windows[starts, 2] = windows[starts - 1, 3] = 0
-    windows[:-1, 1] += windows[1:, 2]
-    windows[1:, 0] += windows[:-1, 3]
-    return windows[:, :2].reshape(2 * len(windows), -1)
-
-
-def _window(rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    return rows[rng.integers(len(rows) - LONGEST + 1) :][:LONGEST] if len(rows) > LONGEST else rows
+def _from_windows(blame: np.ndarray) -> np.ndarray:
+    blame[:, :-1, 1] += blame[:, 1:, 2]
+    blame[:, 1:, 0] += blame[:, :-1, 3]
+    return blame[:, :, :2].reshape(len(blame), -1, blame.shape[-1])
 
 
 def _error(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    error = softmax(scores) - SMOOTHING / scores.shape[1]
-    error[np.arange(len(labels)), labels] -= 1 - SMOOTHING
-    return error / len(labels)
+    """The gradient of -log(HOPELESS + the right verb's chance)."""
+    chances, classes = softmax(scores) + 1e-9, scores.shape[1]
+    wanted = np.eye(classes, dtype=np.float32)[labels] * (1 - SMOOTHING) + SMOOTHING / classes
+    wanted *= chances / (chances + HOPELESS)
+    return (chances * wanted.sum(axis=1, keepdims=True) - wanted) / len(labels)
 
 
 def _even_odds(labels: np.ndarray, classes: int) -> np.ndarray:

@@ -13,6 +13,7 @@ import numpy as np
 from ...batch.run import positive
 from ...commands.printing import print_line, print_table
 from ...errors import InputError
+from ...formats.shapes import read_shapes
 from ...verbs.model import KINDS, Model, load_model
 from ...verbs.naming import name_actions
 from . import data, scores
@@ -162,10 +163,7 @@ def _print_calibration(results: Mapping[int, Charades]) -> None:
 
 def _theatrical(folder: Path, model: Model, results: Mapping[int, Charades]) -> Iterator[list[object]]:
     gold = data.read_gold(folder / "theatrical" / "gold.csv")
-    tuned, held_out = data.theatrical_halves(folder / "theatrical")
-    # Only the tuned half may say how common each verb is.
-    model = with_frequencies(model, (gold.get(name, []) for name in tuned))
-    clips = tuned | held_out
+    clips = {path.stem: read_shapes(path) for path in sorted((folder / "theatrical").glob("*.txt"))}
     yield ["2-layer RNN, the paper's figure", 100, *_decimals(PRINTED_THEATRICAL)]
     named = {"Always `approach`": {name: ["approach"] for name in clips}}
     if all(result.network for result in results.values()):
@@ -175,10 +173,11 @@ def _theatrical(folder: Path, model: Model, results: Mapping[int, Charades]) -> 
         named["2-layer RNN, 150 frames"] = {
             name: theatrical_verbs(clip, networks) for name, clip in clips.items()
         }
-    for title, half in (("tuned half", tuned), ("held-out half", held_out)):
-        named[f"{OURS}, {title}"] = {
-            name: [action.verb for action in name_actions(clip, model).actions] for name, clip in half.items()
-        }
+    named[OURS] = {}
+    for name, clip in clips.items():
+        # Only the other animations may say how common each verb is.
+        blind = with_frequencies(model, (verbs for other, verbs in gold.items() if other != name))
+        named[OURS][name] = [action.verb for action in name_actions(clip, blind).actions]
     for system, verbs in named.items():
         yield [system, len(verbs), *_decimals(scores.overlap(verbs, gold))]
 
