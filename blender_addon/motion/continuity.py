@@ -32,10 +32,9 @@ def steps(body: Body) -> np.ndarray:
 
 
 def is_still(body: Body) -> bool:
-    tracks = [body.positions / body_size(body), body.rotations]
-    if body.skeleton is not None:
-        tracks.append(body.skeleton.joints / body_size(body))
-    return all(track is None or np.ptp(track, axis=0).max() < ROUNDING for track in tracks)
+    size, joints = body_size(body), None if body.skeleton is None else body.skeleton.joints
+    tracks = ((body.centre, size), (body.positions, size), (body.rotations, 1), (joints, size))
+    return all(track is None or np.ptp(track, axis=0).max() < ROUNDING * unit for track, unit in tracks)
 
 
 def speeds(body: Body, shots: list[slice], fps: float) -> np.ndarray:
