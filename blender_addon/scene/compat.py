@@ -12,7 +12,6 @@ HAS_SLOTS = bpy.app.version >= (4, 4, 0)
 MUST_UNREGISTER_AT_EXIT = bpy.app.version < (5, 0, 0) and not bpy.app.binary_path
 HAS_NATIVE_FBX = bpy.app.version >= (4, 5, 0)
 HAS_COLLADA = bool(getattr(bpy.app.build_options, "collada", False))
-POINT_SHADER = "POINT_UNIFORM_COLOR" if bpy.app.version >= (4, 5, 0) else "UNIFORM_COLOR"
 
 
 def assign_action(owner: Any, action: Any, slot: Any = None) -> None:

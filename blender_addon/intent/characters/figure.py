@@ -17,9 +17,8 @@ ESTIMATE_BLUR = 0.06  # s, for joints that were estimated from video
 
 JOINT = {role: index for index, role in enumerate(ROLES)}
 HIPS, CHEST, NECK, HEAD = (JOINT[role] for role in ("hips", "chest", "neck", "head"))
-SHOULDERS, ELBOWS, HANDS, THIGHS, KNEES, FEET, TOES = (
-    [JOINT[f"{role}.L"], JOINT[f"{role}.R"]]
-    for role in ("upper_arm", "forearm", "hand", "thigh", "shin", "foot", "toe")
+SHOULDERS, HANDS, THIGHS, KNEES, FEET = (
+    [JOINT[f"{role}.L"], JOINT[f"{role}.R"]] for role in ("upper_arm", "hand", "thigh", "shin", "foot")
 )
 TURNING = ("hips", "chest", "head")
 
