@@ -83,6 +83,10 @@ def test_a_blow_and_the_collapse_after_it_are_one_loss_of_control():
     )
 
 
+def test_a_shot_that_ends_on_the_impact_is_still_a_fall():
+    assert agent(perform(WALK, TRIP[:4], [(0.05, TRIP[3][1] | {"step": 0})])).verdict == "non_intentional"
+
+
 def test_meant_moves_have_their_own_reasons():
     assert "push_off" in rules(perform(IDLE, JUMP))
     assert "controlled_descent" in rules(perform(LIE_DOWN))

@@ -15,6 +15,8 @@ SMALLEST_DROP = 0.08  # m, as from the elbows to the ground
 LOW = 0.55  # m of trunk above the lowest joint: sitting on the ground, or lower
 OFF_ITS_FEET = 0.85  # m, the same with room for an estimator's guessed limbs; standing is 1.2
 FALLING_SPEED = 1.6  # m/s; any faster says nothing more
+SETTLING = 0.3  # s after a landing
+UNSEEN_ACTIVITY = 0.2  # m/s, between going limp and moving on
 TOUCHING = 0.2  # m from a wrist to the ground
 
 
@@ -41,6 +43,9 @@ def fall_suspects(figure: Figure) -> Suspects:
         return Suspects("estimated_fall", at, _coarse_cues(figure, at))
     ground, height = _ground(figure, at), figure.trunk_height
     both_hands_down = around(figure.heights[:, HANDS].max(axis=1), at, -1.2, 0) - ground[:, None] < TOUCHING
+    calmest = around(smooth(figure.activity, RATE, 0.1), at, 0.2, 1.5).min(axis=1)
+    # A shot that ends on the impact does not show that the body keeps moving.
+    calmest = np.where(at + samples(SETTLING) < len(figure), calmest, np.minimum(calmest, UNSEEN_ACTIVITY))
     cues = {
         "drops_fast": np.minimum(_speed(figure, at), FALLING_SPEED),
         "ends_low": ground - around(height, at, 0, 0.6).min(axis=1),
@@ -48,7 +53,7 @@ def fall_suspects(figure: Figure) -> Suspects:
         "trunk_stays_down": -ratio(around(height, at, 0, 0.7).max(axis=1) - height[at], 0.15),
         "head_drops_fast": ratio(-around(figure.velocities[:, HEAD, 2], at, -0.5, 0.3).min(axis=1), 0.15),
         "head_whips": ratio(around(figure.head_whip, at, -1.5, 0.4).max(axis=1), 6),
-        "goes_limp": -ratio(around(smooth(figure.activity, RATE, 0.1), at, 0.2, 1.5).min(axis=1), 0.15),
+        "goes_limp": -ratio(calmest, 0.15),
         "legs_fly_up": ratio(
             around(figure.heights[:, FEET].max(axis=1), at, 0, 0.6).max(axis=1) - ground, 0.15
         ),
@@ -109,7 +114,9 @@ def lowerings(figure: Figure, moments: np.ndarray, probabilities: np.ndarray) ->
         ending = (
             f"is {rebound[index] * figure.size:.2g} m up again within a second"
             if rebound[index] > RISEN
-            else "its limbs take the weight"
+            else "does not go limp"
+            if speed > FALLING_SPEED
+            else "slowly enough for its limbs to take the weight"
         )
         reason = f"Goes down {drop * figure.size:.2g} m at up to {speed * figure.size:.2g} m/s, and {ending}"
         finding = Finding(Label.INTENTIONAL, "controlled_descent", reason, float(1 - probabilities[index]))

@@ -14,6 +14,7 @@ PUSH_OFF = 1.2  # m/s upwards; a run's stride and standing up stay under it
 CLEARANCE = 0.15  # m that the lowest joint rises in a jump
 LONGEST_JUMP = 1.5  # s
 PLUNGE = 4.0  # m; further than anyone steps down
+UNCHECKED = 3.3  # m/s on average; a lift, a rope or a ladder is slower
 FLAILING_SECONDS = 1.5
 FLAILING_SPEED = 0.25  # m/s of even the slowest hand or foot
 HOVERING = 0.12  # m/s of the hips; a swimmer or a crawler gets somewhere, and a walker bobs
@@ -23,14 +24,16 @@ OFF_BALANCE = 0.9  # the spine's vertical part; someone climbing on the spot is 
 
 def jumps(figure: Figure) -> Iterator[Episode]:
     rising = figure.trunk_velocity[:, 2]
+    landed = 0
     for start, stop in runs(rising > PUSH_OFF / 2):
         speed = rising[start:stop].max()
-        if speed < PUSH_OFF:
+        if speed < PUSH_OFF or start < landed:
             continue
-        falling = np.append(rising[stop : start + samples(LONGEST_JUMP)] < -PUSH_OFF / 2, False)
+        falling = rising[stop : start + samples(LONGEST_JUMP)] < -PUSH_OFF / 2
         end = stop + (runs(falling) or [(0, 0)])[0][1]
         clearance = figure.lowest[start:end].max() - figure.lowest[start]
         if clearance > CLEARANCE:
+            landed = end + samples(0.2)  # in a flip the trunk rises a second time
             reason = (
                 f"Pushes off at {speed * figure.size:.2g} m/s and rises {clearance * figure.size:.2g} m clear"
             )
@@ -38,15 +41,13 @@ def jumps(figure: Figure) -> Iterator[Episode]:
 
 
 def plunges(figure: Figure) -> Iterator[Episode]:
-    """A long drop that no push-off began, and that is still going when the shot ends."""
+    """A long drop that no push-off began. Half as far will do if the shot ends before any landing."""
     rising = figure.trunk_velocity[:, 2]
-    for start, stop in runs(rising < -PUSH_OFF / 2)[-1:]:
-        drop = figure.trunk_height[start] - figure.trunk_height[stop - 1]
-        pushed = rising[max(start - samples(1), 0) : stop].max() > PUSH_OFF
-        # A body that nothing holds covers PLUNGE in about a second; a lift or a ladder takes far longer.
-        unchecked = drop > PLUNGE * (stop - start) / RATE / 1.2
-        if stop == len(figure) and drop > PLUNGE and unchecked and not pushed:
-            reason = f"Plunges {drop * figure.size:.2g} m in {(stop - start) / RATE:.1f} s with no push-off"
+    for start, stop in runs(rising < -PUSH_OFF / 2):
+        drop, seconds = figure.trunk_height[start] - figure.trunk_height[stop - 1], (stop - start) / RATE
+        far = drop > (PLUNGE / 2 if stop == len(figure) else PLUNGE) and drop / seconds > UNCHECKED
+        if far and rising[max(start - samples(1), 0) : stop].max() < PUSH_OFF:
+            reason = f"Plunges {drop * figure.size:.2g} m in {seconds:.1f} s with no push-off"
             yield Episode(start, stop, Finding(Label.NON_INTENTIONAL, "plunge", reason, 0.75))
 
 
