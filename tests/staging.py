@@ -19,7 +19,7 @@ def made_up_agent(name, stretches=((20, MEANT), (28, NOT_MEANT)), start=1, is_ch
     steps = np.arange(edges[-1] - start) / 8
     centre = np.column_stack([steps, 0 * steps, 1 + steps % 1])
     blank = AgentResult(name, is_character, UNKNOWN, "", 0, (), (), "volume", centre, steps, steps >= 0)
-    return with_segments(blank, segments, FPS)
+    return with_segments(blank, segments)
 
 
 def made_up_analysis(*agents, interactions=()):

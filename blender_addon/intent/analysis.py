@@ -12,12 +12,11 @@ from ..motion.energy import mechanical_energy
 from ..motion.upright import upright
 from . import paper, physics, verdicts
 from .result import AgentResult, Analysis, Interaction, Label
-from .timeline import Finding, Timeline
+from .timeline import FEWEST_FRAMES, Finding, Timeline
 
 SWITCHES = {"physics": physics.SWITCHES, "paper": paper.SWITCHES}
 METHODS = tuple(SWITCHES)
 MOVING_SPEED = 0.05  # m/s
-FEWEST_FRAMES = 3  # an acceleration needs three
 
 
 def analyze(clip: Clip, method: str = "physics", without: Collection[str] = ()) -> Analysis:
@@ -72,7 +71,7 @@ def _agent_result(
     segments = timeline.segments(clip.frame_start)
     shots = continuity.shots(body, clip)
     moving = continuity.speeds(body, shots, clip.fps) > MOVING_SPEED
-    verdict = verdicts.agent_verdict(segments, body.is_character, moving, clip.fps)
+    verdict = verdicts.agent_verdict(segments, body.is_character, moving)
     if paper_states is not None and shots:
         verdict = (paper.person_verdict if body.is_character else paper.balls_verdict)(paper_states)
     return AgentResult(

@@ -38,7 +38,7 @@ def overlay(ranges: Iterable[Range], new: Range) -> tuple[Range, ...]:
     return tuple(sorted([*erase(ranges, new.start, new.end), new], key=lambda item: item.start))
 
 
-def correct_agent(agent: AgentResult, corrections: Sequence[Correction], fps: float) -> AgentResult:
+def correct_agent(agent: AgentResult, corrections: Sequence[Correction]) -> AgentResult:
     """A later correction covers an earlier one. Frames outside the analysis are left out."""
     segments = agent.segments
     for correction in corrections:
@@ -46,19 +46,17 @@ def correct_agent(agent: AgentResult, corrections: Sequence[Correction], fps: fl
         if start <= end:
             reason = correction.note or "Relabelled by hand"
             segments = overlay(segments, Segment(start, end, correction.label, USER_RULE, reason, 1.0, True))
-    return agent if segments is agent.segments else with_segments(agent, segments, fps)
+    return agent if segments is agent.segments else with_segments(agent, segments)
 
 
 def correct(analysis: Analysis, corrections: Mapping[str, Sequence[Correction]]) -> Analysis:
     """Apply each agent's corrections, which are looked up by its name."""
-    agents = tuple(
-        correct_agent(agent, corrections.get(agent.name, ()), analysis.fps) for agent in analysis.agents
-    )
+    agents = tuple(correct_agent(agent, corrections.get(agent.name, ())) for agent in analysis.agents)
     return analysis if agents == analysis.agents else with_agents(analysis, agents)
 
 
-def with_segments(agent: AgentResult, segments: tuple[Segment, ...], fps: float) -> AgentResult:
-    verdict = verdicts.agent_verdict(segments, agent.is_character, agent.moving, fps)
+def with_segments(agent: AgentResult, segments: tuple[Segment, ...]) -> AgentResult:
+    verdict = verdicts.agent_verdict(segments, agent.is_character, agent.moving)
     impacts = [event.frame for event in agent.events if event.kind is EventKind.IMPACT]
     return replace(
         agent,

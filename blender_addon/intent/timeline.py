@@ -15,6 +15,7 @@ class Finding:
     confidence: float
 
 
+FEWEST_FRAMES = 3  # an acceleration needs three
 TOO_BRIEF = Finding(Label.UNKNOWN, "too_short", "Too few frames between cuts to show motion", 0.0)
 
 

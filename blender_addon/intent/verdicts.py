@@ -25,7 +25,7 @@ def stretches(segments: Sequence[Segment], label: Label) -> list[tuple[int, int]
     return [(group[0].start, group[-1].end) for group in groups]
 
 
-def agent_verdict(segments: Sequence[Segment], is_character: bool, moving: np.ndarray, fps: float) -> Verdict:
+def agent_verdict(segments: Sequence[Segment], is_character: bool, moving: np.ndarray) -> Verdict:
     """A character that loses control once is non-intentional. An object has its most common moving label."""
     if all(segment.label == Label.UNKNOWN for segment in segments):
         return Verdict(Label.UNKNOWN, max(segments, key=lambda s: s.end - s.start).reason, 0.0)

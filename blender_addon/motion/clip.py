@@ -1,12 +1,15 @@
 """What every source becomes, and every rule reads. World space, in metres and seconds."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .skeleton import Skeleton
 
 EARTH_GRAVITY = 9.81  # m/s²
+
+Edit = Callable[[np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,23 @@ class Body:
     def is_character(self) -> bool:
         """A rig without legs, such as a ball's or a lamp's, is judged as an object."""
         return self.skeleton is not None and self.skeleton.has_legs
+
+    def with_tracks(self, move: Edit, turn: Edit) -> "Body":
+        """The body with `move` applied to each array of places over time, and `turn` to each of rotations."""
+
+        def turned(rotations: np.ndarray | None) -> np.ndarray | None:
+            return None if rotations is None else turn(rotations)
+
+        skeleton = self.skeleton and replace(
+            self.skeleton, joints=move(self.skeleton.joints), rotations=turned(self.skeleton.rotations)
+        )
+        return replace(
+            self,
+            centre=move(self.centre),
+            positions=move(self.positions),
+            rotations=turned(self.rotations),
+            skeleton=skeleton,
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -80,13 +80,14 @@ def smooth_holds(body: Body, fps: float) -> Body:
     step = steps(body)
     if len(step) < 2 * FEWEST_STEPS:
         return body
+    size = body_size(body)
     reach = 2 * round(LONGEST_EXPOSURE * fps) + 1
-    moves = step > STILL * windows(step, reach).max(axis=-1) + 1e-7 * body_size(body)
+    moves = step > STILL * windows(step, reach).max(axis=-1) + 1e-7 * size
     lone = moves & ~_beside(moves)
     changes: np.ndarray = np.flatnonzero(moves) + 1
     stepped = lone[changes[:-1] - 1] & lone[changes[1:] - 1]  # for each hold between two changes
     # A last digit that flips in a rounded file is no new pose.
-    posed = step[changes - 1] > NEW_POSE * body_size(body)
+    posed = step[changes - 1] > NEW_POSE * size
     brief = np.diff(changes) <= LONGEST_EXPOSURE * fps
     keep = np.ones(len(body.centre), dtype=bool)
     for first, last in runs(stepped & brief):
@@ -101,7 +102,7 @@ def smooth_holds(body: Body, fps: float) -> Body:
         if np.count_nonzero(~brief[first:last]) >= max(FEWEST_STEPS - 1, (last - first) / 2)
     ]
     if not keep.all():
-        for jump in _teleports(step[changes - 1] * fps / 2, body_size(body)):
+        for jump in _teleports(step[changes - 1] * fps / 2, size):
             keep[changes[max(jump - 1, 0)] : changes[jump]] = True
         usual = int(np.bincount(np.diff(changes)[stepped & brief]).argmax())
         held = (usual, int(changes[:-1][stepped & brief][0]))
@@ -127,19 +128,7 @@ def _through(body: Body, kept: np.ndarray) -> Body:
         path = Akima1DInterpolator(kept, values[kept], method="makima", extrapolate=True)
         return path(np.arange(len(values))).astype(values.dtype)
 
-    def turned(rotations: np.ndarray | None) -> np.ndarray | None:
-        return None if rotations is None else _orthonormal(moved(rotations))
-
-    skeleton = body.skeleton and replace(
-        body.skeleton, joints=moved(body.skeleton.joints), rotations=turned(body.skeleton.rotations)
-    )
-    return replace(
-        body,
-        centre=moved(body.centre),
-        positions=moved(body.positions),
-        rotations=turned(body.rotations),
-        skeleton=skeleton,
-    )
+    return body.with_tracks(moved, lambda rotations: _orthonormal(moved(rotations)))
 
 
 def _orthonormal(matrices: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 
 from .anatomy import human_body
 from .clip import Body
-from .signals import sample
+from .signals import nearest_rotations, sample
 
 
 def fill_missing_joints(body: Body) -> Body:
@@ -18,8 +18,7 @@ def fill_missing_joints(body: Body) -> Body:
     joints = _filled(skeleton.joints, seen, skeleton.parents)
     rotations = skeleton.rotations
     if rotations is not None:
-        left, _, right = np.linalg.svd(_filled(rotations, seen, skeleton.parents))
-        rotations = left @ right
+        rotations = nearest_rotations(_filled(rotations, seen, skeleton.parents))
     return human_body(body.name, replace(skeleton, joints=joints, rotations=rotations), body.gaps)
 
 

@@ -48,7 +48,7 @@ def clip_agent(action: Any) -> AgentResult | None:
         return None
     store.check_format(action[CLIP])
     agent = store.unpack_agent(action[CLIP]["labels"])
-    return correct_agent(agent, corrections.of_action(action), action[CLIP]["fps"])
+    return correct_agent(agent, corrections.of_action(action))
 
 
 def refresh_labels(action: Any) -> None:

@@ -81,4 +81,4 @@ def on_frames(agent: AgentResult, count: int, fps: float) -> AgentResult:
         energy=sample(agent.energy, frames),
         moving=agent.moving[np.rint(frames).astype(int)],
     )
-    return with_segments(resampled, tuple(reversed(segments)), fps)
+    return with_segments(resampled, tuple(reversed(segments)))

@@ -90,7 +90,7 @@ def _paint(scene: Any, markers: Sequence[Any], parts: Sequence[Analysis]) -> Non
 
 def _corrected(scene: Any, parts: Sequence[Analysis]) -> list[AgentResult]:
     ranges = corrections.of_agents(scene, (part.agents[0].name for part in parts))
-    return [correct_agent(part.agents[0], ranges[part.agents[0].name], part.fps) for part in parts]
+    return [correct_agent(part.agents[0], ranges[part.agents[0].name]) for part in parts]
 
 
 def _radius(agent: AgentResult, obj: Any) -> float:

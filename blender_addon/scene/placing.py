@@ -1,7 +1,6 @@
 """Samples as one entry of the cast sees them: through its instancers, and in metres."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -56,18 +55,9 @@ def stack_tracks(tracks: Sequence[np.ndarray]) -> np.ndarray:
 def over_frames(body: Body, frames: int, still: bool = False) -> Body:
     """Repeat, without copying, whatever has a single frame, or the first frame of all of a still body."""
 
-    def stretch(values: Any) -> Any:
-        if values is None or (len(values) == frames and not still):
+    def stretch(values: np.ndarray) -> np.ndarray:
+        if len(values) == frames and not still:
             return values
         return np.broadcast_to(values[:1].copy(), (frames, *values.shape[1:]))
 
-    skeleton = body.skeleton and replace(
-        body.skeleton, joints=stretch(body.skeleton.joints), rotations=stretch(body.skeleton.rotations)
-    )
-    return replace(
-        body,
-        centre=stretch(body.centre),
-        positions=stretch(body.positions),
-        rotations=stretch(body.rotations),
-        skeleton=skeleton,
-    )
+    return body.with_tracks(stretch, stretch)

@@ -46,7 +46,7 @@ def test_corrections_paint_frames_in_order_and_leave_no_gap(seed):
     ]
     for correction in corrections:
         expected[(frames >= correction.start) & (frames <= correction.end)] = correction.label
-    corrected = correct_agent(agent, corrections, FPS)
+    corrected = correct_agent(agent, corrections)
     assert corrected.labels().tolist() == expected.tolist()
     assert [frame for s in corrected.segments for frame in range(s.start, s.end + 1)] == frames.tolist()
 
@@ -73,7 +73,7 @@ def test_a_disputed_accident_names_the_frames_that_add_energy_and_the_arc_of_fre
     floated = thrown + np.outer(np.clip(times - times[10], 0, None) ** 2, (0, 0, 4.9))
     energy = np.clip(np.arange(48) - 10, 0, 6) * 0.5
     measured = replace(made_up_agent("A", [(48, MEANT)]), centre=floated, energy=energy)
-    corrected = correct_agent(measured, [Correction(5, 30, NOT_MEANT)], FPS)
+    corrected = correct_agent(measured, [Correction(5, 30, NOT_MEANT)])
     (dispute,) = find_disputes(measured, corrected, FPS, (0, 0, -9.8))
     assert [(gain.start, gain.end, gain.energy) for gain in dispute.gains] == [(11, 17, 3.0)]
     np.testing.assert_allclose(dispute.arc[:15], thrown[10:25], atol=1e-9)
@@ -82,8 +82,6 @@ def test_a_disputed_accident_names_the_frames_that_add_energy_and_the_arc_of_fre
 def test_an_accident_that_reads_as_one_is_not_disputed():
     measured = made_up_agent("A")
     assert (
-        find_disputes(
-            measured, correct_agent(measured, [Correction(25, 30, NOT_MEANT)], FPS), FPS, (0, 0, -9.8)
-        )
+        find_disputes(measured, correct_agent(measured, [Correction(25, 30, NOT_MEANT)]), FPS, (0, 0, -9.8))
         == []
     )

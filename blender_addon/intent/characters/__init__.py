@@ -8,7 +8,7 @@ import numpy as np
 from ...motion.clip import Body, Clip
 from ...motion.contacts import Contact
 from ...motion.continuity import shots
-from ..timeline import TOO_BRIEF, Timeline
+from ..timeline import FEWEST_FRAMES, TOO_BRIEF, Timeline
 from . import falls, flight, jolts
 from .contact import knocks
 from .evidence import Episode, Suspects
@@ -16,7 +16,6 @@ from .figure import RATE, Figure, figure_of
 from .sequence import in_order
 
 SWITCHES = ("collapse", "blow", "stumble", "plunge", "flailing")
-FEWEST_FRAMES = 3
 
 
 def judge_characters(

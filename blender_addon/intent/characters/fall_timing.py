@@ -17,6 +17,7 @@ WHIP = 40.0  # rad/s² of the head; a sprint stays under it
 EFFORT = 0.8  # m/s of the trunk upwards, which nobody dazed makes
 THROWN = 0.4  # s before the descent in which a blow itself may lift the body
 CONTRAST = 2.0  # times any whip in the second before
+SETTLING = 0.3  # s after a landing
 RISEN = 0.2  # m above where the trunk lay
 STIRRING = 0.1  # m/s of mean joint speed
 REST = 0.7  # s; a briefer stillness is a pause within getting up
@@ -53,7 +54,7 @@ def _blow_before(figure: Figure, descent: int, earliest: int) -> int:
 
 def recovery(figure: Figure, landing: int) -> tuple[int, int | None]:
     """Where getting up starts and ends; or the shot's end and None."""
-    settled = min(landing + samples(0.3), len(figure) - 1)
+    settled = min(landing + samples(SETTLING), len(figure) - 1)
     span = samples(10)
     while True:  # look further ahead only while it is still down, so that many falls cost no more than one
         height = figure.trunk_height[settled : settled + span]

@@ -8,14 +8,13 @@ from ...motion.signals import rate_of_change, runs, smooth
 from ..result import Label
 from ..timeline import Finding
 from .evidence import Episode, Suspects, ratio
-from .fall_timing import RISEN, SAGGING, SINKING, onset, recovery
+from .fall_timing import RISEN, SAGGING, SETTLING, SINKING, onset, recovery
 from .figure import FEET, HANDS, HEAD, HIPS, RATE, Figure, around, samples
 
 SMALLEST_DROP = 0.08  # m, as from the elbows to the ground
 LOW = 0.55  # m of trunk above the lowest joint: sitting on the ground, or lower
 OFF_ITS_FEET = 0.85  # m, the same with room for an estimator's guessed limbs; standing is 1.2
 FALLING_SPEED = 1.6  # m/s; any faster says nothing more
-SETTLING = 0.3  # s after a landing
 UNSEEN_ACTIVITY = 0.2  # m/s, between going limp and moving on
 TOUCHING = 0.2  # m from a wrist to the ground
 

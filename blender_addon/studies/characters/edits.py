@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 from ...motion.anatomy import human_body
 from ...motion.clip import Clip
 from ...motion.continuity import body_size
-from ...motion.signals import frames_at_rate
+from ...motion.signals import frames_at_rate, nearest_rotations
 from ...motion.skeleton import ROLES, Skeleton
 
 BLEND = 0.3  # s over which one clip fades into the next
@@ -43,11 +43,6 @@ def _pose(clip: Clip) -> tuple[np.ndarray, np.ndarray]:
     return skeleton.joints, skeleton.rotations
 
 
-def _nearest_rotations(matrices: np.ndarray) -> np.ndarray:
-    left, _, right = np.linalg.svd(matrices)
-    return left @ right
-
-
 def frames(clip: Clip, indices: np.ndarray) -> Clip:
     return _posed(clip, *(values[indices] for values in _pose(clip)))
 
@@ -55,7 +50,7 @@ def frames(clip: Clip, indices: np.ndarray) -> Clip:
 def at_rate(clip: Clip, fps: float) -> Clip:
     times = frames_at_rate(clip.frame_count, clip.fps, fps)
     joints, rotations = (CubicSpline(np.arange(clip.frame_count), values)(times) for values in _pose(clip))
-    return replace(_posed(clip, joints, _nearest_rotations(rotations)), fps=fps)
+    return replace(_posed(clip, joints, nearest_rotations(rotations)), fps=fps)
 
 
 def held(clip: Clip, exposure: int) -> Clip:
@@ -115,7 +110,7 @@ def spliced(clips: Sequence[Clip]) -> tuple[Clip, list[int]]:
         starts.append(take.frame_count)
         old_joints, old_rotations = _pose(take)
         take = _posed(
-            take, np.vstack([old_joints, joints]), np.vstack([old_rotations, _nearest_rotations(rotations)])
+            take, np.vstack([old_joints, joints]), np.vstack([old_rotations, nearest_rotations(rotations)])
         )
     return take, starts
 

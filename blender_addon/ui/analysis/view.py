@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-import bpy
 import numpy as np
 
 from ...errors import InputError
@@ -16,6 +15,7 @@ from ...intent.corrections import correct
 from ...intent.disputes import Dispute, find_disputes
 from ...intent.result import AgentResult, Analysis, Segment
 from ...scene import corrections, markers, simulations, store
+from ...scene.playback import view_layer
 
 
 @dataclass(eq=False)
@@ -132,14 +132,10 @@ def _refresh(slot: _Slot, scene: Any) -> None:
             )
             slot.active = slot.active if before else ""
     if slot.view is not None:
-        layer = _view_layer(scene)
+        layer = view_layer(scene)
         slot.view.hidden = frozenset(name for name, m in named.items() if not m.visible_get(view_layer=layer))
         active = layer.objects.active
         _follow_selection(slot, slot.view, active if active and active.select_get(view_layer=layer) else None)
-
-
-def _view_layer(scene: Any) -> Any:
-    return bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
 
 
 def _most_telling(view: View) -> int:
